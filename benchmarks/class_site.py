@@ -16,8 +16,8 @@ from labjudge.db.database import Db
 from labjudge.db.tables.people import CredentialKind, Membership, Role, User
 from labjudge.domain.settings import Settings
 from labjudge.services.access import OPERATOR, staff_course
-from labjudge.services.credentials import issue
-from labjudge.services.site import open_site
+from labjudge.services.accounts.credentials import issue
+from labjudge.services.site.site import open_site
 
 GROUPS = 20
 

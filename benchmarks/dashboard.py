@@ -19,12 +19,12 @@ from labjudge.db.tables.submissions import Run, RunTest, Submission
 from labjudge.domain.reports import Report, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR, staff_assignment
-from labjudge.services.classlist.students import MAX_STUDENTS
-from labjudge.services.mistakes import mistake_groups
-from labjudge.services.reviews import SubmissionFilter, course_submissions
-from labjudge.services.roster import import_roster
-from labjudge.services.scores import class_scores
-from labjudge.services.statistics import assignment_statistics
+from labjudge.services.courses.classlist.students import MAX_STUDENTS
+from labjudge.services.courses.roster import import_roster
+from labjudge.services.scores.scores import class_scores
+from labjudge.services.teaching.mistakes import mistake_groups
+from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions
+from labjudge.services.teaching.statistics import assignment_statistics
 
 TESTS = tuple(TestResult(f"secret/{number}", Verdict.WRONG_ANSWER) for number in range(30))
 

@@ -21,7 +21,7 @@ from labjudge.db.tables.jobs import Job, WorkerRecord
 from labjudge.db.tables.people import Role
 from labjudge.domain.paths import bundled
 from labjudge.domain.settings import Settings
-from labjudge.services.site import open_site
+from labjudge.services.site.site import open_site
 from tests.fixtures.databases import Postgres
 
 SOLUTIONS = bundled("reference") / "samotnik"

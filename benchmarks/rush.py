@@ -22,8 +22,8 @@ from labjudge.db.tables.people import Role
 from labjudge.db.tables.submissions import Upload
 from labjudge.domain.paths import bundled
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import update_settings
-from labjudge.web.pages.csrf import token_for
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.web.pages.browser.csrf import token_for
 
 STUDENTS = 500
 SECONDS = 10

@@ -19,9 +19,9 @@ from labjudge.db.tables.people import Role
 from labjudge.db.tables.submissions import Submission
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR, staff_course
-from labjudge.services.assignment_settings import SettingsChanges, update_settings
-from labjudge.services.assignments import assignments_of
-from labjudge.services.publishing import add_assignment
+from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
+from labjudge.services.assignments.assignments import assignments_of
+from labjudge.services.assignments.publishing import add_assignment
 
 STUDENTS = 1000
 ASSIGNMENTS = 10

@@ -51,7 +51,7 @@ def test_the_names_of_the_migrations_files_give_their_order():
 
 @on_both_databases
 def test_processes_that_open_a_new_database_at_once_make_one_course(settings):
-    code = "import alembic.command, labjudge.services.site as s; print(flush=True); input(); s.open_site()"
+    code = "import alembic.command, labjudge.services.site.site as s; print(flush=True); input(); s.open_site()"
     processes = [python(code, settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
     for process in processes:
         process.stdout.readline()
@@ -65,7 +65,7 @@ def test_processes_that_open_a_new_database_at_once_make_one_course(settings):
 
 
 def test_opening_an_up_to_date_site_imports_neither_alembic_nor_the_judge(site):
-    code = "import sys, labjudge.services.site as s; s.open_site()\n"
+    code = "import sys, labjudge.services.site.site as s; s.open_site()\n"
     code += "sys.exit('alembic' in sys.modules or 'labjudge.problems' in sys.modules)"
     assert python(code, site.settings).wait() == 0
 

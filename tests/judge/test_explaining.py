@@ -3,8 +3,8 @@ import pytest
 from labjudge.domain.paths import bundled
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import Feedback, view
-from labjudge.judge import search
 from labjudge.judge.explaining import explain
+from labjudge.judge.explanation import search
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem

@@ -63,7 +63,7 @@ def test_gpp_really_uses_the_precompiled_header_and_copes_when_it_cannot():
 
 
 def test_javac_really_uses_the_shared_classes(monkeypatch):
-    from labjudge.languages import java
+    from labjudge.languages.java import java
 
     insisting = tuple("-Xshare:on" if flag == "-Xshare:auto" else flag for flag in java._JAVAC)
     with eagerly():

@@ -62,7 +62,7 @@ def test_a_log_is_printable_and_bounded():
 
 
 def test_a_broken_toolchain_is_the_judges_failure_and_no_compile_error(monkeypatch):
-    monkeypatch.setattr("labjudge.languages.gcc.CODE_FLAGS", ("-nostdinc",))
+    monkeypatch.setattr("labjudge.languages.c_family.gcc.CODE_FLAGS", ("-nostdinc",))
     with pytest.raises(JudgeFailure, match="even on a correct program"):
         built({"a.c": "#include <stdio.h>\nint main() {}"})
 

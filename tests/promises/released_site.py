@@ -17,10 +17,12 @@ from labjudge import __version__
 from labjudge.db.tables.people import Role
 from labjudge.domain.paths import bundled
 from labjudge.domain.settings import Settings
-from labjudge.problems.starting import start_problem
-from labjudge.services import people, publishing, tokens
+from labjudge.problems.native.starting import start_problem
 from labjudge.services.access import OPERATOR
-from labjudge.services.site import open_site
+from labjudge.services.accounts import tokens
+from labjudge.services.assignments import publishing
+from labjudge.services.courses import people
+from labjudge.services.site.site import open_site
 from labjudge.web.app import create_app
 from labjudge.worker.worker import Worker
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from labjudge.domain.settings import Settings
-from labjudge.services.site import open_site
+from labjudge.services.site.site import open_site
 from tests.promises.released_site import COURSE, RELEASED, as_its_ta, when_done
 
 # The catalogues' wording may improve.

@@ -51,7 +51,7 @@ def test_a_fault_of_the_server_gives_away_nothing(site, monkeypatch):
     def fail(*_):
         raise RuntimeError("an inner detail")
 
-    monkeypatch.setattr("labjudge.services.courses.list_courses", fail)
+    monkeypatch.setattr("labjudge.services.courses.courses.list_courses", fail)
     reply = site.client("student1", raise_server_exceptions=False).get("/api/v1/courses")
     assert (reply.status_code, reply.json()["code"], "inner detail" in reply.text) == (500, "api.server_fault", False)
 

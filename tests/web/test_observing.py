@@ -1,8 +1,8 @@
 import logging
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.links import create_link
-from labjudge.services.logs import JsonFormatter
+from labjudge.services.accounts.links import create_link
+from labjudge.services.site.logs import JsonFormatter
 
 
 def test_requests_are_logged_by_their_route_and_without_any_secret(site, caplog):

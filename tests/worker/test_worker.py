@@ -15,7 +15,7 @@ from labjudge.db.tables.submissions import Run
 from labjudge.db.tables.versions import PackageChunk
 from labjudge.domain.errors import JudgeFailure
 from labjudge.services.access import OPERATOR
-from labjudge.services.operations import operations
+from labjudge.services.site.operations import operations
 from labjudge.worker import grader, identity, jobs
 from labjudge.worker import worker as worker_module
 from labjudge.worker.worker import Worker

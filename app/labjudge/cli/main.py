@@ -13,8 +13,8 @@ from labjudge.cli.language import chosen_language
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.text import printable
 
-# Each is the module of that name, with `_` for `-`. It holds a function `command` or a Typer `app`, and may hold
-# the command's CONTEXT_SETTINGS.
+# Each is the module of that name in `commands`, with `_` for `-`. It holds a function `command` or a Typer `app`,
+# and may hold the command's CONTEXT_SETTINGS.
 COMMANDS = {
     "On this machine": ("grade", "solve", "compare", "grade-all", "doctor"),
     "Writing problems": ("problem", "verify"),
@@ -51,7 +51,7 @@ def build(asked: str | None = None) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=asked not in panels)
     app.callback(context_settings={"help_option_names": ["--help", "-h"]})(_labjudge)
     for name in [asked] if asked in panels else panels:
-        module = importlib.import_module(f"labjudge.cli.{name.replace('-', '_')}")
+        module = importlib.import_module(f"labjudge.cli.commands.{name.replace('-', '_')}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name, rich_help_panel=panels[name], no_args_is_help=True)
         else:

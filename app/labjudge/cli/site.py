@@ -18,7 +18,7 @@ CourseOption = Annotated[str, typer.Option("--course", help="The course's short 
 @contextmanager
 def site_db() -> Iterator["Db"]:
     from labjudge.db.failures import plain_failures
-    from labjudge.services.site import open_site
+    from labjudge.services.site.site import open_site
 
     with open_site() as database, plain_failures(), database.session() as db:
         yield db

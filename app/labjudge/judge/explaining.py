@@ -6,9 +6,9 @@ from dataclasses import replace
 from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge import builds
+from labjudge.judge.explanation.hints import matching_hint
+from labjudge.judge.explanation.search import Search
 from labjudge.judge.faults import describe
-from labjudge.judge.hints import matching_hint
-from labjudge.judge.search import Search
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test

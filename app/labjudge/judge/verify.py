@@ -9,7 +9,7 @@ from labjudge.domain.messages import LANGS, Message, say
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.faults import describe
 from labjudge.judge.verify_solution import HEADROOM, Outcome, verify_solution
-from labjudge.problems.generator import Generator
+from labjudge.problems.native.generator import Generator
 from labjudge.problems.problem import Problem, Test
 
 __all__ = ["Outcome", "Verification", "verify"]

@@ -125,5 +125,5 @@ def _why_stopped(facts: Facts) -> Message | None:
 def _recipes_digest() -> str:
     """Changes with the flags and the support files, so that no build outlives the code that made it."""
     here = Path(__file__).parent
-    files = sorted([*here.glob("*.py"), *here.glob("support/*.*")])
+    files = sorted({*here.rglob("*.py"), *here.glob("support/*.*")})
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -1,12 +1,12 @@
 """The languages that labjudge grades."""
 
-from labjudge.languages.c import C
-from labjudge.languages.cpp import CPP
-from labjudge.languages.java import JAVA
+from labjudge.languages.c_family.c import C
+from labjudge.languages.c_family.cpp import CPP
+from labjudge.languages.java.java import JAVA
 from labjudge.languages.language import Language
 from labjudge.languages.names import extension_of
-from labjudge.languages.pascal import PASCAL
-from labjudge.languages.python import PYTHON
+from labjudge.languages.pascal.pascal import PASCAL
+from labjudge.languages.python.python import PYTHON
 
 LANGUAGES: dict[str, Language] = {language.name: language for language in (PASCAL, C, CPP, PYTHON, JAVA)}
 

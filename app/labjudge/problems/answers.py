@@ -9,10 +9,10 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import read_data
 from labjudge.problems.outputs import Outputs
 from labjudge.problems.problem import Test
-from labjudge.problems.saved import read_data
 from labjudge.puzzles.puzzle import Puzzle
 
 REFERENCE_TIME_FACTOR = 3

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import MAX_MEMORY_BYTES, MIB, Limits
 from labjudge.domain.messages import say, verbatim
+from labjudge.problems.files.tables import Table, suggestion
+from labjudge.problems.files.testfiles import natural_order
 from labjudge.problems.problem import Group
-from labjudge.problems.tables import Table, suggestion
-from labjudge.problems.testfiles import natural_order
 
 DEFAULT_POINTS = 100
 MAX_POINTS = 100_000

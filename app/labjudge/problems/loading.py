@@ -5,12 +5,12 @@ from pathlib import Path
 
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.paths import bundled
-from labjudge.problems.contents import Contents
-from labjudge.problems.folder import read_folder
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.roots import MANIFEST, MARK_FILES, problem_root
+from labjudge.problems.files.tables import suggestion
+from labjudge.problems.native.folder import read_folder
 from labjudge.problems.problem import Problem
-from labjudge.problems.roots import MANIFEST, MARK_FILES, problem_root
 from labjudge.problems.solutions import SOLUTIONS
-from labjudge.problems.tables import suggestion
 
 
 def bundled_names() -> tuple[str, ...]:
@@ -36,7 +36,7 @@ def contents_of(name_or_path: str | Path) -> Contents:
             return contents_of(folder.name)
         return Contents(folder.name, {"": folder})
     if path.is_file():
-        from labjudge.problems.unpacked import from_zip
+        from labjudge.problems.storage.unpacked import from_zip
 
         return from_zip(path)
     raise NotFound("problems.unknown", name=str(name_or_path), advice=suggestion(str(name_or_path), bundled_names()))

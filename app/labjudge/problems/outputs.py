@@ -12,7 +12,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.paths import cache_dir, write_whole
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
 from labjudge.problems.solutions import read_source
 
 _SEAL_BYTES = 24

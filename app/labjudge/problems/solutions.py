@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.tables import Table, plain, suggestion
 from labjudge.problems.groups import MAX_POINTS
 from labjudge.problems.problem import Solution
-from labjudge.problems.tables import Table, plain, suggestion
 
 if TYPE_CHECKING:
     from labjudge.languages.source import Source
@@ -26,9 +26,9 @@ _NOT_SOURCES = ("", ".md", ".txt", ".o", ".ppu", ".class", ".exe", ".out", ".bak
 
 def read_source(contents: Contents, name: str) -> "Source":
     """Raises a Refusal that names a language which labjudge lacks."""
-    from labjudge.languages.projects import Entry, read_project
     from labjudge.languages.registry import language_of
     from labjudge.languages.uploads import MAX_UPLOAD_BYTES, read_upload
+    from labjudge.languages.uploads.projects import Entry, read_project
 
     own_name, files = PurePosixPath(name).name, contents.under(name)
     if not any(map(language_of, files or [name])):

@@ -13,7 +13,7 @@ from labjudge.db.tables.base import MAX_ID
 from labjudge.domain.errors import Unauthenticated
 from labjudge.domain.messages import Lang
 from labjudge.services.access import Actor
-from labjudge.services.credentials import token_actor
+from labjudge.services.accounts.credentials import token_actor
 from labjudge.services.paging import DEFAULT_LIMIT, MAX_LIMIT, MAX_OFFSET, Paging
 from labjudge.web.language import language_of
 

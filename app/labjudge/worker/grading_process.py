@@ -23,8 +23,8 @@ from labjudge.domain.messages import say
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
-from labjudge.problems.packages import open_package
 from labjudge.problems.problem import Problem
+from labjudge.problems.storage.packages import open_package
 from labjudge.worker.tasks import Beat, Logged, PackageWanted, Result, Task, failure_in
 
 NICENESS = 5

@@ -13,8 +13,8 @@ from labjudge.db.tables.versions import ProblemVersion
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
-from labjudge.services import runs
 from labjudge.services.rejudges.comparing import store_comparison
+from labjudge.services.submissions import runs
 from labjudge.worker.tasks import Result, Task, failure_in
 
 MAX_FAILURES = 3

@@ -9,7 +9,7 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.judge.verify import verify
 from labjudge.languages.registry import LANGUAGES
 from labjudge.problems.loading import open_problem
-from labjudge.problems.packages import open_package, pack
+from labjudge.problems.storage.packages import open_package, pack
 from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS, CRASHES, SPINS, graded, refusal_of
 
 NEWER = "problem_format_version: 2025-09\n"

@@ -7,15 +7,17 @@ from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.messages import say, verbatim
 from labjudge.domain.reports import Diagnosis, Explanation
 from labjudge.domain.verdicts import Verdict
-from labjudge.services import audit, marks, publishing
+from labjudge.services import audit
 from labjudge.services.access import OPERATOR, staff_assignment
+from labjudge.services.assignments import publishing
 from labjudge.services.paging import Paging
 from labjudge.services.rejudges import deciding, preview
 from labjudge.services.rejudges.deciding import apply_rejudge, discard_rejudge, undo_rejudge
 from labjudge.services.rejudges.effects import ScoreChange
 from labjudge.services.rejudges.items import TestChange
 from labjudge.services.rejudges.starting import MAX_RUNNING_REJUDGES, RejudgeFilter, start_rejudge
-from labjudge.services.scores import class_scores
+from labjudge.services.scores import marks
+from labjudge.services.scores.scores import class_scores
 from labjudge.worker.worker import Worker
 from tests.fixtures.databases import on_both_databases
 from tests.fixtures.queue import WRONG, claim, done, made_up, play, queued_jobs, seen, store, sums_version, until

@@ -12,8 +12,9 @@ from sqlalchemy import update
 
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import CredentialKind, Role
-from labjudge.services import credentials, people, tokens
 from labjudge.services.access import OPERATOR
+from labjudge.services.accounts import credentials, tokens
+from labjudge.services.courses import people
 from tests.web.api.routes import ROUTES, furnish
 
 # Each is something that one of the databases, or a header, cannot hold.

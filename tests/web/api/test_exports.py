@@ -4,9 +4,10 @@ import zipfile
 
 import openpyxl
 
-from labjudge.services import marks, people
 from labjudge.services.access import OPERATOR
-from labjudge.services.links import link_owner
+from labjudge.services.accounts.links import link_owner
+from labjudge.services.courses import people
+from labjudge.services.scores import marks
 from tests.fixtures.databases import on_both_databases
 
 EXPORTS = "/api/v1/courses/lab/exports"

@@ -1,4 +1,4 @@
-from labjudge.services.classlist.reading import MAX_CLASS_LIST_BYTES
+from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES
 
 
 def post(site, content, **params):

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select
 
 from labjudge.db.tables.versions import PackageChunk, ProblemVersion
-from labjudge.services.versions import open_version
+from labjudge.services.assignments.versions import open_version
 from tests.fixtures.databases import on_both_databases
 
 ASSIGNMENTS = "/api/v1/courses/lab/assignments"

@@ -1,7 +1,7 @@
 """Assignments with statements of the kinds that no bundled one has."""
 
-from labjudge.services import publishing
 from labjudge.services.access import OPERATOR, staff_course
+from labjudge.services.assignments import publishing
 
 PNG = b"\x89PNG\r\n\x1a\n"
 

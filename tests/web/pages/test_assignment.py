@@ -8,10 +8,11 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import verbatim
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
-from labjudge.services import marks, statements
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import update_settings
-from labjudge.services.submissions import get_source, list_submissions
+from labjudge.services.assignments import statements
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.scores import marks
+from labjudge.services.submissions.submissions import get_source, list_submissions
 from labjudge.web.pages.assignment import RECENT
 from labjudge.web.pages.submission import HISTORY_PAGE
 from tests.web.pages.small_problems import PNG, add_problem

@@ -9,10 +9,12 @@ from fastapi.routing import iter_route_contexts
 
 from labjudge.domain.messages import verbatim
 from labjudge.domain.reports import Diagnosis, Explanation
-from labjudge.services import assignments, comments, links, mistakes, tokens
+from labjudge.services.accounts import links, tokens
+from labjudge.services.assignments import assignments
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
+from labjudge.services.teaching import comments, mistakes
 from labjudge.web.bodies import MAX_BODY_BYTES
-from labjudge.web.pages import csrf
+from labjudge.web.pages.browser import csrf
 from tests.web.pages.route_table import ROLES, SIGN_IN, STAFF, TABLE
 from tests.web.pages.small_problems import PNG, add_problem
 

@@ -2,8 +2,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from labjudge.services import links, signing_in
-from labjudge.web.pages.cookies import Cookie
+from labjudge.services.accounts import links, signing_in
+from labjudge.web.pages.browser.cookies import Cookie
 from tests.fixtures.site import PASSWORD
 
 STUDENT = {"login": "student1", "password": PASSWORD}

@@ -11,7 +11,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import catalogue, verbatim
 from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.pages import courses
-from labjudge.web.pages.cookies import Cookie
+from labjudge.web.pages.browser.cookies import Cookie
 from labjudge.web.pages.rendering import STATIC, TEMPLATES
 from tests.fixtures.site import PASSWORD
 

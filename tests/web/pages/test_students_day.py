@@ -8,8 +8,9 @@ from sqlalchemy import delete
 
 from labjudge.db.tables.jobs import Job
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
-from labjudge.services import comments, links
-from labjudge.services.assignment_settings import update_settings
+from labjudge.services.accounts import links
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.teaching import comments
 from tests.fixtures.browser import PHONE, fits_the_screen
 from tests.fixtures.site import PASSWORD
 

@@ -10,9 +10,12 @@ from labjudge.domain.messages import verbatim
 from labjudge.domain.reports import Counterexample, Diagnosis, Evidence, Explanation, GroupResult, Report, TestResult
 from labjudge.domain.text import excerpt
 from labjudge.domain.verdicts import Verdict
-from labjudge.services import comments, courses, marks, mistake_notes, mistakes, people, tokens
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import update_settings
+from labjudge.services.accounts import tokens
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.courses import courses, people
+from labjudge.services.scores import marks
+from labjudge.services.teaching import comments, mistake_notes, mistakes
 
 HOSTILE = "\"'><x-evil x-evil=1>{{7*7}}"
 POLL = {"HX-Request": "true"}

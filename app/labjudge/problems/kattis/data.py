@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Message, say
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.tables import Table
+from labjudge.problems.files.testfiles import TestFiles, gather
 from labjudge.problems.kattis.documents import check_keys, read_yaml
 from labjudge.problems.kattis.metadata import Metadata
-from labjudge.problems.tables import Table
-from labjudge.problems.testfiles import TestFiles, gather
 
 _DECISIVE = (
     *("on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring"),

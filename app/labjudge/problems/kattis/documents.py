@@ -7,9 +7,9 @@ import yaml
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Message, say
-from labjudge.problems.contents import Contents
-from labjudge.problems.saved import read_text
-from labjudge.problems.tables import Table, nearest, plain
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.tables import Table, nearest, plain
 
 _NOTHING = ("", "~", "null")
 _CONSTANT = re.compile(r"\{\{([A-Za-z_][\w.]*)\}\}")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from labjudge.domain.limits import MAX_MEMORY_BYTES, MIB
 from labjudge.domain.messages import Message, say
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.kattis.documents import check_keys, read_ini, read_yaml, unsupported
-from labjudge.problems.tables import Table, suggestion
 
 _LEGACY = ("legacy", "legacy-icpc")
 _NEWER = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")

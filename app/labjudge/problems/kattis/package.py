@@ -9,7 +9,9 @@ from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Lang, Message, say, verbatim
 from labjudge.domain.text import printable
 from labjudge.problems.answers import AnswerFiles
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.testfiles import checked_arguments, read_case
 from labjudge.problems.groups import DEFAULT_POINTS, MAX_OUTPUT_MIB, MAX_POINTS
 from labjudge.problems.kattis.data import Node, read_data_tree
 from labjudge.problems.kattis.metadata import Metadata, read_metadata
@@ -19,9 +21,8 @@ from labjudge.problems.kattis.submissions import read_submissions
 from labjudge.problems.kattis.time_limit import time_limit_ms
 from labjudge.problems.kattis.validators import Validators, words
 from labjudge.problems.problem import Group, Problem, Statement, Test
-from labjudge.problems.saved import read_text
-from labjudge.problems.statement import Sources, find_picture, find_statements, write_statement
-from labjudge.problems.testfiles import checked_arguments, read_case
+from labjudge.problems.statements.sources import Sources
+from labjudge.problems.statements.statement import find_picture, find_statements, write_statement
 
 # The format's "typical system defaults".
 USUAL_MEMORY_MIB = 2048
@@ -122,6 +123,6 @@ def _title(contents: Contents, metadata: Metadata, statements: dict[str, str]) -
 def _without_latex(title: str) -> str:
     if not re.search(r"[\\${}~]", title):
         return title
-    from labjudge.problems.formulas import plain_text
+    from labjudge.problems.statements.formulas import plain_text
 
     return plain_text(title)

@@ -15,9 +15,9 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import MIB
 from labjudge.domain.paths import cache_dir, write_whole
 from labjudge.domain.text import excerpt
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import read_data
 from labjudge.problems.kattis.documents import with_constants
-from labjudge.problems.saved import read_data
 from labjudge.problems.solutions import read_source
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 from typing import Literal
 
 from labjudge.domain.messages import say
+from labjudge.problems.files.tables import Table, as_number, suggestion
 from labjudge.problems.groups import DEFAULT_POINTS, MAX_POINTS
 from labjudge.problems.kattis.data import Node
 from labjudge.problems.kattis.documents import unsupported
 from labjudge.problems.kattis.metadata import Metadata
 from labjudge.problems.kattis.scoring import Leaf, Rule
-from labjudge.problems.tables import Table, as_number, suggestion
 
 _MODES = ("sum", "avg", "min", "max")
 _VERDICT_MODES = ("worst_error", "first_error", "no_errors", "always_accept")

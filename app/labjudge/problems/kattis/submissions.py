@@ -7,14 +7,14 @@ from functools import partial
 
 from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.tables import Table, as_number, suggestion
 from labjudge.problems.groups import MAX_POINTS
 from labjudge.problems.kattis.documents import read_yaml
 from labjudge.problems.kattis.metadata import Metadata
 from labjudge.problems.kattis.programs import package_source
 from labjudge.problems.problem import Demand, Solution
 from labjudge.problems.solutions import programs_in
-from labjudge.problems.tables import Table, as_number, suggestion
 
 # The format has no verdicts for memory and output. Judges count them under these.
 _MEANING = {

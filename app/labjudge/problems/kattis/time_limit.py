@@ -11,12 +11,12 @@ from pathlib import Path
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Message, say
 from labjudge.domain.paths import cache_dir
-from labjudge.problems.contents import MEASURED_TIME_LIMIT, Contents
+from labjudge.problems.files.contents import MEASURED_TIME_LIMIT, Contents
+from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.tables import Table, as_number
 from labjudge.problems.groups import MAX_SECONDS
 from labjudge.problems.kattis.metadata import Metadata
 from labjudge.problems.problem import Solution, Test
-from labjudge.problems.saved import read_text
-from labjudge.problems.tables import Table, as_number
 
 MEASURING_SECONDS = 30
 UNMEASURABLE_SECONDS = 5

@@ -14,16 +14,16 @@ from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Message, say
 from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.contents import Contents
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.tables import Table, as_number, suggestion
+from labjudge.problems.files.testfiles import checked_arguments
 from labjudge.problems.groups import MAX_OUTPUT_MIB, MAX_SECONDS
 from labjudge.problems.kattis.data import Node
 from labjudge.problems.kattis.documents import unsupported
 from labjudge.problems.kattis.metadata import Metadata
 from labjudge.problems.kattis.programs import compiled_validator, scripted_program
-from labjudge.problems.saved import read_text
 from labjudge.problems.solutions import programs_in
-from labjudge.problems.tables import Table, as_number, suggestion
-from labjudge.problems.testfiles import checked_arguments
 from labjudge.sandbox.roles import Role
 
 VALIDATION_SECONDS = 60

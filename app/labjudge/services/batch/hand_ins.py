@@ -13,10 +13,10 @@ from labjudge.domain.errors import NotFound, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.zips import member_name, unpacks_in_pieces
 from labjudge.languages.names import stem_of, tidy
-from labjudge.languages.projects import Entry, is_tool_folder, read_project
 from labjudge.languages.registry import language_of
 from labjudge.languages.source import Source
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES, read_path, read_upload
+from labjudge.languages.uploads.projects import Entry, is_tool_folder, read_project
 
 MAX_CLASS_ZIP_BYTES = 2048 * MIB
 MAX_CLASS_ZIP_ENTRIES = 100_000

@@ -16,14 +16,18 @@ from labjudge.db.tables.people import Role
 from labjudge.db.tables.submissions import Submission
 from labjudge.domain.messages import Lang, say
 from labjudge.domain.verdicts import Verdict
-from labjudge.services import comments, courses, marks, mistake_notes, passwords, people, reviews, runs, submitting
 from labjudge.services.access import OPERATOR, Actor, actor_of, find_user, staff_assignment, staff_course
-from labjudge.services.assignment_settings import SettingsChanges, update_settings
-from labjudge.services.assignments import assignments_of
-from labjudge.services.classlist.table import plain_words
+from labjudge.services.accounts import passwords
+from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
+from labjudge.services.assignments.assignments import assignments_of
+from labjudge.services.courses import courses, people
+from labjudge.services.courses.classlist.table import plain_words
 from labjudge.services.demo.programs import Graded, graded_programs
-from labjudge.services.mistakes import mistake_groups
-from labjudge.services.site import FIRST_COURSE as COURSE
+from labjudge.services.scores import marks
+from labjudge.services.site.site import FIRST_COURSE as COURSE
+from labjudge.services.submissions import runs, submitting
+from labjudge.services.teaching import comments, mistake_notes, reviews
+from labjudge.services.teaching.mistakes import mistake_groups
 from labjudge.services.times import to_local
 
 TA = "ta"

@@ -9,7 +9,7 @@ from labjudge.db.tables.rejudges import Outcome, RejudgeItem
 from labjudge.db.tables.submissions import Run, RunExplanation
 from labjudge.domain.reports import Report, TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.runs import add_explanation
+from labjudge.services.submissions.runs import add_explanation
 
 
 def store_comparison(db: Db, rejudge_id: int, new: Run) -> None:

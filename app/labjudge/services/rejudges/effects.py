@@ -11,8 +11,8 @@ from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
 from labjudge.db.tables.rejudges import Outcome, Rejudge, RejudgeItem
 from labjudge.db.tables.submissions import Run, Submission
-from labjudge.services.counting import Graded, Rules
-from labjudge.services.standings import standings
+from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.standings import standings
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.services import audit
 from labjudge.services.access import Actor, lock_course, membership, staff_assignment, staff_course
 from labjudge.services.names import clean_line, lookup_key, shown
-from labjudge.services.standings import counted_submission_ids
+from labjudge.services.standings.standings import counted_submission_ids
 
 MAX_RUNNING_REJUDGES = 10
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from labjudge.services import links, signing_in, tokens
+from labjudge.services.accounts import links, signing_in, tokens
 from labjudge.services.paging import Page
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import Address, Caller, Db, Pages, RowId

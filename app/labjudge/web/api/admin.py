@@ -2,7 +2,8 @@
 
 from fastapi import APIRouter
 
-from labjudge.services import audit, links, users
+from labjudge.services import audit
+from labjudge.services.accounts import links, users
 from labjudge.services.paging import Page
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Pages

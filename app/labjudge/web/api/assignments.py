@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from labjudge.services import assignment_settings, assignments, publishing, statements
-from labjudge.services.assignment_settings import AssignmentSettings, SettingsChanges
-from labjudge.services.assignments import AssignmentView
+from labjudge.services.assignments import assignment_settings, assignments, publishing, statements
+from labjudge.services.assignments.assignment_settings import AssignmentSettings, SettingsChanges
+from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.paging import Page
 from labjudge.web.api.shapes import INERT, Body, answers_with
 from labjudge.web.dependencies import Caller, Db, Language, Pages

@@ -4,8 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from labjudge.services import audit, courses, scores
+from labjudge.services import audit
+from labjudge.services.courses import courses
 from labjudge.services.paging import MAX_LIMIT, MAX_OFFSET, Page, Paging
+from labjudge.services.scores import scores
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import Caller, Db, Language, Pages
 

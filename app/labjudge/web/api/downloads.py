@@ -3,7 +3,7 @@
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from labjudge.services.spreadsheets import Download
+from labjudge.services.scores.spreadsheets import Download
 from labjudge.web.api.shapes import INERT
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from labjudge.services import exports, source_archive
-from labjudge.services.spreadsheets import MEDIA_TYPES, Format
+from labjudge.services.scores import exports, source_archive
+from labjudge.services.scores.spreadsheets import MEDIA_TYPES, Format
 from labjudge.web.api.downloads import attachment
 from labjudge.web.api.shapes import answers_with
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Language

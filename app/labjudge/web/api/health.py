@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 from labjudge.db.tables.jobs import WorkerRecord
 from labjudge.domain.errors import NotFound, Unauthenticated
-from labjudge.services.metrics import site_metrics
+from labjudge.services.site.metrics import site_metrics
 from labjudge.web.dependencies import Db
 from labjudge.web.observing import REQUEST_SECONDS
 

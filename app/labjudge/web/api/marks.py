@@ -4,9 +4,9 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
-from labjudge.services import marks
-from labjudge.services.marks import Marks
 from labjudge.services.paging import Page
+from labjudge.services.scores import marks
+from labjudge.services.scores.marks import Marks
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import Caller, Db, Pages
 

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from labjudge.services import mistake_notes, mistakes, statistics
-from labjudge.services.mistakes import MistakeGroup, NoteView
 from labjudge.services.paging import Page
-from labjudge.services.statistics import Statistics
+from labjudge.services.teaching import mistake_notes, mistakes, statistics
+from labjudge.services.teaching.mistakes import MistakeGroup, NoteView
+from labjudge.services.teaching.statistics import Statistics
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import Caller, Db, Language, Pages, RowId
 

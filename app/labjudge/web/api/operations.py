@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from labjudge.services import judge_errors, operations
-from labjudge.services.judge_errors import JudgeErrorView
-from labjudge.services.operations import Operations
 from labjudge.services.paging import Page
+from labjudge.services.site import operations
+from labjudge.services.site.operations import Operations
+from labjudge.services.teaching import judge_errors
+from labjudge.services.teaching.judge_errors import JudgeErrorView
 from labjudge.web.dependencies import Caller, Db, Language, Pages, RowId
 
 router = APIRouter(prefix="/api/v1", tags=["operation"])

@@ -5,7 +5,8 @@ from typing import Literal
 from fastapi import APIRouter
 
 from labjudge.db.tables.people import Role
-from labjudge.services import links, people
+from labjudge.services.accounts import links
+from labjudge.services.courses import people
 from labjudge.services.paging import Page
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Pages

@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 
 from labjudge.db.tables.base import MAX_ID
-from labjudge.services import comments, diffs, reviews
-from labjudge.services.comments import CommentView
-from labjudge.services.diffs import Diff
 from labjudge.services.paging import Page
-from labjudge.services.reviews import ListedSubmission, ReviewView, SubmissionFilter
+from labjudge.services.submissions import diffs
+from labjudge.services.submissions.diffs import Diff
+from labjudge.services.teaching import comments, reviews
+from labjudge.services.teaching.comments import CommentView
+from labjudge.services.teaching.reviews import ListedSubmission, ReviewView, SubmissionFilter
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import Caller, Db, Pages, RowId
 

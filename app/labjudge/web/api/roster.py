@@ -3,9 +3,9 @@
 from fastapi import APIRouter, UploadFile
 
 from labjudge.domain.limits import KIB
-from labjudge.services import roster
-from labjudge.services.classlist.reading import MAX_CLASS_LIST_BYTES
-from labjudge.services.roster import RosterImport
+from labjudge.services.courses import roster
+from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES
+from labjudge.services.courses.roster import RosterImport
 from labjudge.web.bodies import body_limit
 from labjudge.web.dependencies import Caller, Db, Language
 

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, File, Form, Header, Response, UploadFile
 
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
-from labjudge.services import submissions, submitting
 from labjudge.services.paging import Page
-from labjudge.services.submissions import SubmissionSummary, SubmissionView
-from labjudge.services.submitting import Receipt
+from labjudge.services.submissions import submissions, submitting
+from labjudge.services.submissions.submissions import SubmissionSummary, SubmissionView
+from labjudge.services.submissions.submitting import Receipt
 from labjudge.web.api.shapes import answers_with, saved_as
 from labjudge.web.dependencies import Caller, Db, Language, Pages, ReceivedAt, RowId
 

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from labjudge.db.packages import CHUNK_BYTES
-from labjudge.problems.packages import MAX_PACKAGE_BYTES
-from labjudge.services import publishing
+from labjudge.problems.storage.packages import MAX_PACKAGE_BYTES
 from labjudge.services.access import staff_assignment, staff_course
+from labjudge.services.assignments import publishing
+from labjudge.services.assignments.publishing import VersionView
 from labjudge.services.paging import Page
-from labjudge.services.publishing import VersionView
 from labjudge.web.api.shapes import answers_with, saved_as, takes
 from labjudge.web.bodies import body_limit, chunks_of
 from labjudge.web.dependencies import Caller, Db, Language, Pages

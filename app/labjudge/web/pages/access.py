@@ -9,11 +9,11 @@ from starlette.concurrency import run_in_threadpool
 from labjudge.domain.errors import Unauthenticated
 from labjudge.domain.messages import Message, say
 from labjudge.services.access import Actor, staff_course
-from labjudge.services.credentials import session_actor
-from labjudge.services.signing_in import sign_out
+from labjudge.services.accounts.credentials import session_actor
+from labjudge.services.accounts.signing_in import sign_out
 from labjudge.web.dependencies import Db
-from labjudge.web.pages.cookies import Cookie
-from labjudge.web.pages.flash import Flash, leave_flash
+from labjudge.web.pages.browser.cookies import Cookie
+from labjudge.web.pages.browser.flash import Flash, leave_flash
 from labjudge.web.pages.rendering import language_of, redirect
 
 

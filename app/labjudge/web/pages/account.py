@@ -4,14 +4,14 @@ from fastapi import APIRouter, Request, Response
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
-from labjudge.services import signing_in, tokens
 from labjudge.services.access import Actor
+from labjudge.services.accounts import signing_in, tokens
+from labjudge.services.accounts.passwords import MIN_PASSWORD
 from labjudge.services.paging import EVERYTHING
-from labjudge.services.passwords import MIN_PASSWORD
 from labjudge.web.dependencies import Address, Db, RowId
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import SignedIn
-from labjudge.web.pages.cookies import Cookie
+from labjudge.web.pages.browser.cookies import Cookie
 from labjudge.web.pages.fields import NewPassword, Text
 from labjudge.web.pages.rendering import redirect, render
 

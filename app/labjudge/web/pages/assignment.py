@@ -11,23 +11,23 @@ from labjudge.db.tables.people import Role
 from labjudge.domain.errors import JudgeFailure, NotFound, Refusal
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
-from labjudge.problems.statement import PDF
-from labjudge.services import statements
+from labjudge.problems.statements.statement import PDF
 from labjudge.services.access import Actor
-from labjudge.services.assignments import get_assignment
-from labjudge.services.comments import commented_submissions
-from labjudge.services.courses import get_course
-from labjudge.services.marks import get_marks
+from labjudge.services.assignments import statements
+from labjudge.services.assignments.assignments import get_assignment
+from labjudge.services.courses.courses import get_course
 from labjudge.services.paging import Paging
-from labjudge.services.submissions import list_submissions
-from labjudge.services.submitting import submit
+from labjudge.services.scores.marks import get_marks
+from labjudge.services.submissions.submissions import list_submissions
+from labjudge.services.submissions.submitting import submit
+from labjudge.services.teaching.comments import commented_submissions
 from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.dependencies import Db, ReceivedAt
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import SignedIn
+from labjudge.web.pages.display.statements import limit_rows, statement_html
 from labjudge.web.pages.fields import Text
 from labjudge.web.pages.rendering import language_of, redirect, render
-from labjudge.web.pages.statements import limit_rows, statement_html
 
 RECENT = Paging(8)
 

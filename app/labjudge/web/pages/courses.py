@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request, Response
 
 from labjudge.db.tables.people import Role
-from labjudge.services.assignments import list_assignments
-from labjudge.services.comments import commented_submissions
-from labjudge.services.courses import get_course, list_courses
+from labjudge.services.assignments.assignments import list_assignments
+from labjudge.services.courses.courses import get_course, list_courses
 from labjudge.services.paging import EVERYTHING
+from labjudge.services.teaching.comments import commented_submissions
 from labjudge.web.dependencies import Db
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.rendering import language_of, redirect, render

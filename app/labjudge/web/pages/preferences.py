@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 
 from labjudge.domain.messages import Lang
-from labjudge.web.pages.cookies import YEAR_SECONDS, Cookie
+from labjudge.web.pages.browser.cookies import YEAR_SECONDS, Cookie
 from labjudge.web.pages.rendering import redirect
 
 router = APIRouter()

@@ -17,10 +17,11 @@ from markupsafe import Markup
 from labjudge import __version__
 from labjudge.domain.messages import LANGS, Lang, Message
 from labjudge.web import language
-from labjudge.web.pages import csrf, formats
-from labjudge.web.pages.cookies import Cookie
-from labjudge.web.pages.drawing import draw
-from labjudge.web.pages.flash import Flash, Tone, leave_flash, read_flash
+from labjudge.web.pages.browser import csrf
+from labjudge.web.pages.browser.cookies import Cookie
+from labjudge.web.pages.browser.flash import Flash, Tone, leave_flash, read_flash
+from labjudge.web.pages.display import formats
+from labjudge.web.pages.display.drawing import draw
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"

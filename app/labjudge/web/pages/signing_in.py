@@ -6,8 +6,8 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from labjudge.domain.errors import Refusal, Throttled, Unauthenticated
 from labjudge.domain.messages import say
-from labjudge.services import links, signing_in
-from labjudge.services.passwords import MIN_PASSWORD
+from labjudge.services.accounts import links, signing_in
+from labjudge.services.accounts.passwords import MIN_PASSWORD
 from labjudge.web.dependencies import Address, Db
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import Visitor, enter, leave

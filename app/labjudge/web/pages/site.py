@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 from labjudge.domain.errors import LabjudgeError
 from labjudge.web import pages
 from labjudge.web.pages.access import guard_large_bodies
-from labjudge.web.pages.csrf import refuse_forgery
+from labjudge.web.pages.browser.csrf import refuse_forgery
+from labjudge.web.pages.browser.headers import SECURITY_HEADERS, SecurityHeaders
 from labjudge.web.pages.errors import error_page
-from labjudge.web.pages.headers import SECURITY_HEADERS, SecurityHeaders
 from labjudge.web.pages.rendering import STATIC
 
 _FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/openapi.json")

@@ -8,25 +8,25 @@ from labjudge.db.tables.people import Role
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor
-from labjudge.services.assignments import get_assignment
-from labjudge.services.comments import commented_submissions, list_comments
-from labjudge.services.courses import get_course
-from labjudge.services.mistake_notes import notes_on
+from labjudge.services.assignments.assignments import get_assignment
+from labjudge.services.courses.courses import get_course
 from labjudge.services.paging import EVERYTHING, MAX_OFFSET, Paging
-from labjudge.services.submissions import (
+from labjudge.services.submissions.submissions import (
     SubmissionView,
     get_program,
     get_source,
     get_submission,
     list_submissions,
 )
-from labjudge.services.submitting import submit
+from labjudge.services.submissions.submitting import submit
+from labjudge.services.teaching.comments import commented_submissions, list_comments
+from labjudge.services.teaching.mistake_notes import notes_on
 from labjudge.web.api.shapes import saved_as
 from labjudge.web.dependencies import Db, ReceivedAt, RowId
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.assignment import RECENT
+from labjudge.web.pages.display.listings import Listing, listings
 from labjudge.web.pages.fields import Text
-from labjudge.web.pages.listings import Listing, listings
 from labjudge.web.pages.rendering import language_of, redirect, render
 from labjudge.web.pages.staff.submission import actions_context
 

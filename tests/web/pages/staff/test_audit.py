@@ -4,10 +4,10 @@ from pathlib import Path
 
 from labjudge import services
 from labjudge.domain.messages import catalogue
-from labjudge.services import marks
-from labjudge.services.assignment_settings import SettingsChanges, update_settings
+from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
 from labjudge.services.audit import AuditView
-from labjudge.services.people import PersonChanges
+from labjudge.services.courses.people import PersonChanges
+from labjudge.services.scores import marks
 from labjudge.web.pages.staff.audit import in_words
 from tests.web.pages.staff.reading import HOME, words
 

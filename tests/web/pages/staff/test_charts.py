@@ -3,7 +3,7 @@ from datetime import date, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labjudge.services.statistics import DayCount, ScoreBin
+from labjudge.services.teaching.statistics import DayCount, ScoreBin
 from labjudge.web.pages.staff.charts import Column, column_chart, days_chart, spread_chart
 
 

@@ -5,8 +5,8 @@ import zipfile
 import openpyxl
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.classlist.reading import MAX_CLASS_LIST_BYTES
-from labjudge.services.people import list_people
+from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES
+from labjudge.services.courses.people import list_people
 from tests.web.pages.staff.reading import HOME, fields, rows, words
 
 PAGE = f"{HOME}/class-list"

@@ -1,7 +1,7 @@
 import re
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.people import get_person
+from labjudge.services.courses.people import get_person
 from tests.web.pages.staff.reading import HOME, fields, rows
 
 PEOPLE = f"{HOME}/people"

@@ -2,8 +2,8 @@ import io
 import zipfile
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignments import list_assignments
-from labjudge.services.publishing import list_versions
+from labjudge.services.assignments.assignments import list_assignments
+from labjudge.services.assignments.publishing import list_versions
 from tests.fixtures.problem_folders import ADDS_SMALL_NUMBERS
 from tests.web.pages.staff.reading import HOME, fields, problem_zip, words
 

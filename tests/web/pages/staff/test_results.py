@@ -1,8 +1,8 @@
 from labjudge.domain.messages import verbatim
 from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.mistakes import mistake_keys
 from labjudge.services.names import MAX_NOTE
+from labjudge.services.teaching.mistakes import mistake_keys
 from tests.web.pages.staff.reading import HOME, fields, rows, words
 
 PAGE = f"{HOME}/assignments/samotnik"

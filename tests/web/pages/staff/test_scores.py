@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import event
 
-from labjudge.services import marks
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import update_settings
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.scores import marks
 from labjudge.web.pages.staff import scores
 from tests.web.pages.staff.reading import HOME, rows, words
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import get_settings, update_settings
+from labjudge.services.assignments.assignment_settings import get_settings, update_settings
 from tests.web.pages.staff.reading import HOME, fields, words
 
 PAGE = f"{HOME}/assignments/samotnik/settings"

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from labjudge.services.access import OPERATOR
-from labjudge.services.marks import get_marks
-from labjudge.services.submissions import list_submissions
+from labjudge.services.scores.marks import get_marks
+from labjudge.services.submissions.submissions import list_submissions
 from tests.web.pages.staff.reading import HOME, fields, rows, words
 
 PAGE = f"{HOME}/students/student1/samotnik"

@@ -10,11 +10,13 @@ from playwright.sync_api import expect
 from labjudge.domain.messages import verbatim
 from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.services import comments, courses, marks, mistake_notes, people
 from labjudge.services.access import OPERATOR
-from labjudge.services.assignment_settings import update_settings
-from labjudge.services.mistakes import mistake_keys
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.courses import courses, people
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
+from labjudge.services.scores import marks
+from labjudge.services.teaching import comments, mistake_notes
+from labjudge.services.teaching.mistakes import mistake_keys
 from tests.fixtures.browser import PHONE, fits_the_screen
 from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS
 from tests.fixtures.site import PASSWORD

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Request, Response
 from labjudge.domain.messages import Lang, catalogue, say
 from labjudge.services.audit import AuditView, audit_log
 from labjudge.web.dependencies import Db
-from labjudge.web.pages import formats
 from labjudge.web.pages.access import SignedIn
+from labjudge.web.pages.display import formats
 from labjudge.web.pages.rendering import language_of, render
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_of
 

@@ -11,8 +11,8 @@ from itertools import count
 from babel.dates import format_date
 
 from labjudge.domain.messages import Lang
-from labjudge.services.statistics import DayCount, ScoreBin
-from labjudge.web.pages.formats import number
+from labjudge.services.teaching.statistics import DayCount, ScoreBin
+from labjudge.web.pages.display.formats import number
 
 _MOST_LINES = 4
 _MOST_DATES = 5

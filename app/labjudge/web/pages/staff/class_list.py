@@ -8,8 +8,8 @@ from fastapi import APIRouter, Response
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import KIB
 from labjudge.domain.messages import say
-from labjudge.services.classlist.reading import MAX_CLASS_LIST_BYTES, SeveralSheets
-from labjudge.services.roster import RosterChange, import_roster
+from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES, SeveralSheets
+from labjudge.services.courses.roster import RosterChange, import_roster
 from labjudge.web.bodies import body_limit
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit, Visit

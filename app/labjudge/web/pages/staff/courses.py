@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
 from labjudge.services.access import require_admin
-from labjudge.services.courses import create_course, list_courses, update_course
+from labjudge.services.courses.courses import create_course, list_courses, update_course
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.times import time_zones
 from labjudge.web.dependencies import Db

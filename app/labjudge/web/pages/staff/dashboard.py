@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from labjudge.services.assignments import AssignmentView
-from labjudge.services.judge_errors import judge_errors
-from labjudge.services.mistakes import MistakeGroup, mistake_groups
+from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.paging import Paging
-from labjudge.services.reviews import SubmissionFilter, course_submissions
-from labjudge.services.statistics import Summary, assignment_summaries
+from labjudge.services.teaching.judge_errors import judge_errors
+from labjudge.services.teaching.mistakes import MistakeGroup, mistake_groups
+from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions
+from labjudge.services.teaching.statistics import Summary, assignment_summaries
 from labjudge.web.pages.staff.charts import Chart, spread_chart
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit, Visit
 

@@ -12,7 +12,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Lang, Message, say
-from labjudge.services.classlist.students import UnclearList
+from labjudge.services.courses.classlist.students import UnclearList
 from labjudge.services.names import shown
 from labjudge.services.times import parse_time, to_local
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from labjudge.domain.messages import say
-from labjudge.services.judge_errors import judge_errors, retry_judge_errors
-from labjudge.services.operations import operations
+from labjudge.services.site.operations import operations
+from labjudge.services.teaching.judge_errors import judge_errors, retry_judge_errors
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_of
 
 router = APIRouter(prefix=PREFIX + "/queue")

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Response
 from labjudge.db.tables.people import Role
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
-from labjudge.services.exports import export_links
-from labjudge.services.links import Link, create_link
-from labjudge.services.marks import get_marks
+from labjudge.services.accounts.links import Link, create_link
+from labjudge.services.courses.people import PersonChanges, add_person, get_person, list_people, update_person
 from labjudge.services.paging import EVERYTHING
-from labjudge.services.people import PersonChanges, add_person, get_person, list_people, update_person
+from labjudge.services.scores.exports import export_links
+from labjudge.services.scores.marks import get_marks
 from labjudge.web.api.downloads import attachment
 from labjudge.web.dependencies import BaseUrl
 from labjudge.web.pages.staff.forms import SentForm

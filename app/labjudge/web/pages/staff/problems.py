@@ -11,8 +11,8 @@ from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
 from labjudge.problems.loading import bundled_names
-from labjudge.problems.packages import MAX_PACKAGE_BYTES
-from labjudge.services import publishing
+from labjudge.problems.storage.packages import MAX_PACKAGE_BYTES
+from labjudge.services.assignments import publishing
 from labjudge.services.paging import EVERYTHING
 from labjudge.web.api.versions import get_package
 from labjudge.web.bodies import body_limit

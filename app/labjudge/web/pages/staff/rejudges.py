@@ -8,8 +8,8 @@ from labjudge.db.tables.rejudges import Outcome
 from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.verdicts import Verdict
+from labjudge.services.courses.people import list_people
 from labjudge.services.paging import EVERYTHING
-from labjudge.services.people import list_people
 from labjudge.services.rejudges.deciding import apply_rejudge, discard_rejudge, undo_rejudge
 from labjudge.services.rejudges.preview import (
     RejudgeStatus,

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Response
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
-from labjudge.services.mistake_notes import delete_note, set_note
-from labjudge.services.mistakes import mistake_groups
-from labjudge.services.statistics import assignment_statistics
+from labjudge.services.teaching.mistake_notes import delete_note, set_note
+from labjudge.services.teaching.mistakes import mistake_groups
+from labjudge.services.teaching.statistics import assignment_statistics
 from labjudge.web.pages.rendering import redirect
 from labjudge.web.pages.staff.charts import days_chart, spread_chart
 from labjudge.web.pages.staff.forms import SentForm

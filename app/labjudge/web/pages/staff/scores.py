@@ -5,10 +5,10 @@ from statistics import fmean
 
 from fastapi import APIRouter, Response
 
-from labjudge.services.exports import export_scores
-from labjudge.services.scores import ScoreRow, class_scores
-from labjudge.services.source_archive import export_sources
-from labjudge.services.spreadsheets import Format
+from labjudge.services.scores.exports import export_scores
+from labjudge.services.scores.scores import ScoreRow, class_scores
+from labjudge.services.scores.source_archive import export_sources
+from labjudge.services.scores.spreadsheets import Format
 from labjudge.web.api.downloads import attachment
 from labjudge.web.pages.staff.ordering import alphabetical, by_family_name, matches
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_of

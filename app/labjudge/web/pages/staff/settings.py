@@ -7,9 +7,14 @@ from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Lang, catalogue, say
 from labjudge.domain.views import Feedback
 from labjudge.languages.registry import LANGUAGES
-from labjudge.services.assignment_settings import AssignmentSettings, SettingsChanges, get_settings, update_settings
-from labjudge.services.marks import list_extensions
+from labjudge.services.assignments.assignment_settings import (
+    AssignmentSettings,
+    SettingsChanges,
+    get_settings,
+    update_settings,
+)
 from labjudge.services.paging import EVERYTHING
+from labjudge.services.scores.marks import list_extensions
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import alphabetical
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit

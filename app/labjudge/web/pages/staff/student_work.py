@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response
 
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.messages import say
-from labjudge.services import marks
-from labjudge.services.diffs import diff_submissions
-from labjudge.services.people import get_person
-from labjudge.services.submissions import get_submission, list_submissions
-from labjudge.services.submitting import submit_for
+from labjudge.services.courses.people import get_person
+from labjudge.services.scores import marks
+from labjudge.services.submissions.diffs import diff_submissions
+from labjudge.services.submissions.submissions import get_submission, list_submissions
+from labjudge.services.submissions.submitting import submit_for
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
 

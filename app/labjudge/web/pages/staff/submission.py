@@ -9,11 +9,11 @@ from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import Actor, staff_submission
-from labjudge.services.comments import add_comment, delete_comment
-from labjudge.services.judge_errors import retry_submission
 from labjudge.services.paging import Paging
-from labjudge.services.reviews import SubmissionFilter, course_submissions, review_of, set_reviewed
-from labjudge.services.submissions import SubmissionSummary, list_submissions
+from labjudge.services.submissions.submissions import SubmissionSummary, list_submissions
+from labjudge.services.teaching.comments import add_comment, delete_comment
+from labjudge.services.teaching.judge_errors import retry_submission
+from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions, review_of, set_reviewed
 from labjudge.web.dependencies import Db, RowId
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.rendering import redirect

@@ -11,14 +11,14 @@ from labjudge.db import database
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Lang, Message
 from labjudge.services.access import Actor, staff_course
-from labjudge.services.assignments import AssignmentView, get_assignment, list_assignments
-from labjudge.services.courses import CourseView, get_course
+from labjudge.services.assignments.assignments import AssignmentView, get_assignment, list_assignments
+from labjudge.services.courses.courses import CourseView, get_course
+from labjudge.services.courses.people import lab_groups
 from labjudge.services.paging import EVERYTHING, Paging
-from labjudge.services.people import lab_groups
 from labjudge.web.dependencies import Db
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import SignedIn
-from labjudge.web.pages.flash import Tone
+from labjudge.web.pages.browser.flash import Tone
 from labjudge.web.pages.rendering import language_of, redirect, render
 from labjudge.web.pages.staff.forms import Form, Refused, number_field, time_field
 from labjudge.web.pages.staff.ordering import alphabetical

@@ -1,0 +1,112 @@
+"""`labjudge submit`."""
+
+import json
+import time
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from labjudge.cli.commands.grade import EXIT_STATUS
+from labjudge.cli.language import LangOption, chosen_language
+from labjudge.cli.output.progress import progress_bar
+from labjudge.domain.errors import NotFound, Refusal, TooLarge
+from labjudge.domain.messages import say
+from labjudge.domain.text import printable
+
+if TYPE_CHECKING:
+    from labjudge.cli.client import Client
+
+
+def command(
+    assignment: Annotated[str, typer.Argument(help="The assignment's short name, as in its page's address.")],
+    file: Annotated[Path, typer.Argument(help="The program: a source file or a zip.", readable=False)],
+    course: Annotated[str | None, typer.Option(help="Needed only if several of your courses have it.")] = None,
+    trial: Annotated[bool, typer.Option("--trial", help="Run the samples alone, which uses no attempt.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the submission and its report as JSON.")] = False,
+    all_tests: Annotated[bool, typer.Option("--all-tests", help="List every test, with its time and memory.")] = False,
+    patience: Annotated[int, typer.Option(min=0, help="Seconds to keep trying if the server is away.")] = 60,
+    lang: LangOption = None,
+) -> None:
+    """Hand in a program to the server at LABJUDGE_URL, with LABJUDGE_TOKEN, and wait for its report.
+
+    Exits with 0 if it is accepted, 1 for any other verdict, 2 if it was refused and 3 if no verdict could be had.
+
+    Example: labjudge submit samotnik solution.pas
+    """
+    from labjudge.cli.client import connect, note
+
+    name, content = printable(file.name), _read(file)
+    with connect(patience) as server:
+        course = course or _course_with(server, assignment)
+        receipt = server.post(
+            *("courses", course, "assignments", assignment, "trials" if trial else "submissions"),
+            key=str(uuid.uuid4()),
+            files={"file": (name, content)},
+        )
+        note(say("remote.trial_taken" if trial else "remote.taken", name=name, id=receipt["id"]))
+        submission = _wait(server, receipt["id"], name)
+    if as_json:
+        print(json.dumps(submission))
+    else:
+        _show(submission, all_tests)
+    raise typer.Exit(EXIT_STATUS.get(submission["verdict"], 1))
+
+
+def _read(file: Path) -> bytes:
+    from labjudge.languages.uploads import MAX_UPLOAD_BYTES
+
+    if file.is_dir():
+        raise Refusal("remote.folder", name=str(file))
+    if not file.exists():
+        raise NotFound("upload.no_such_file", name=str(file))
+    with file.open("rb") as opened:
+        content = opened.read(MAX_UPLOAD_BYTES + 1)
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise TooLarge("upload.too_large", name=file.name, limit=MAX_UPLOAD_BYTES)
+    return content
+
+
+def _course_with(server: "Client", assignment: str) -> str:
+    courses = [course["slug"] for course in server.items("courses")]
+    offers = {course: [each["slug"] for each in server.items("courses", course, "assignments")] for course in courses}
+    having: list[str] = [course for course, slugs in offers.items() if assignment.lower() in slugs]
+    if len(having) > 1:
+        raise Refusal("remote.which_course", assignment=assignment, courses=having)
+    if not having:
+        known = sorted({slug for slugs in offers.values() for slug in slugs})
+        raise NotFound("remote.no_assignment", assignment=assignment, known=known or ["—"])
+    return having[0]
+
+
+def _wait(server: "Client", submission_id: int, name: str) -> dict[str, Any]:
+    from labjudge.cli.client import note
+
+    began, told = time.monotonic(), False
+    with progress_bar(say("terminal.grading", name=name)) as bar:
+        while (submission := server.get("submissions", submission_id))["status"] != "done":
+            progress, waited = submission["progress"], time.monotonic() - began
+            if bar and progress and progress["total"]:
+                bar(progress["done"], progress["total"])
+            if progress and submission["status"] == "queued" and waited > 3 and not told:
+                note(say("remote.queued", ahead=progress["ahead"]))
+                told = True
+            time.sleep(min(0.05 + waited / 10, 2))
+    return submission
+
+
+def _show(submission: dict[str, Any], all_tests: bool) -> None:
+    from pydantic import TypeAdapter
+
+    from labjudge.cli.output.report_text import print_report
+    from labjudge.domain.views import ReportView
+
+    lang = chosen_language()
+    report = TypeAdapter(ReportView).validate_python(submission["report"])
+    print_report(report, lang, main_file=submission["filename"], all_tests=all_tests)
+    if submission["late"]:
+        print(
+            "\n"
+            + say("remote.late", penalty=float(submission["penalty"]), points=float(submission["points"])).render(lang)
+        )

@@ -1,0 +1,143 @@
+"""A report for a terminal: the verdict, what is wrong, the smallest input that shows it, and then the points."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+import typer
+
+from labjudge.cli.output.panels import Panel, figure_panel, side_by_side
+from labjudge.cli.output.reproduce import reproducing_command
+from labjudge.domain.messages import Lang, say
+from labjudge.domain.text import printable
+from labjudge.domain.verdicts import Verdict
+from labjudge.domain.views import CounterexampleView, FigureView, ReportView, TestView
+
+_INDENT = "  "
+_LINES_OF_A_STREAM = 16
+_LINES_OF_A_LOG = 40
+_COLOURS = {Verdict.ACCEPTED: "green", Verdict.JUDGE_ERROR: "yellow"}
+
+
+def print_report(report: ReportView, lang: Lang, *, main_file: str = "program", all_tests: bool = False) -> None:
+    """`main_file` names the student's program in the command that reproduces a failure."""
+    width = max(40, min(shutil.get_terminal_size().columns, 120))
+    typer.echo("\n".join(_Writer(report, lang, width).lines(main_file, all_tests)))
+
+
+class _Writer:
+    def __init__(self, report: ReportView, lang: Lang, width: int) -> None:
+        self.report, self.width = report, width
+        self.lang: Lang = lang
+
+    def lines(self, main_file: str, all_tests: bool) -> Iterator[str]:
+        report = self.report
+        yield self._headline()
+        if report.failure:
+            yield from self._paragraph("judge_failed", report.failure)
+        if report.diagnosis:
+            yield from self._paragraph("what_is_wrong", report.diagnosis.message)
+        if report.compile_log.strip() and report.verdict is not Verdict.ACCEPTED:
+            yield from self._heading("compiler_says")
+            yield from self._indented(self._start_of(report.compile_log, _LINES_OF_A_LOG))
+        first = next((test for test in report.tests if test.verdict.is_failure), None)
+        if first and not report.failure and not (report.counterexample and not first.verdict.exceeded_a_limit):
+            yield from self._failed_test(first)
+        if report.counterexample:
+            yield from self._counterexample(report.counterexample, main_file)
+        if report.groups and report.verdict is not Verdict.COMPILE_ERROR:
+            yield from self._groups()
+        if all_tests or not (report.groups or report.failure or report.verdict is Verdict.COMPILE_ERROR):
+            yield from self._tests()
+        for remark in report.remarks:
+            yield from ("", *textwrap.wrap(printable(remark), self.width))
+
+    def _headline(self) -> str:
+        report = self.report
+        words = report.verdict.label.render(self.lang)
+        if report.score is not None:
+            words = self._say("headline", verdict=words, score=report.score, most=report.max_score)
+        return typer.style(words, fg=_COLOURS.get(report.verdict, "red"), bold=True)
+
+    def _counterexample(self, example: CounterexampleView, main_file: str) -> Iterator[str]:
+        yield from self._paragraph("secret_example" if example.secret else "smallest_example", example.message)
+        streams = {"input": example.input, "expected": example.expected, "actual": example.actual}
+        yield from self._evidence(example.args, streams, example.stderr, example.figures, example.verdict)
+        if command := reproducing_command(example, self.report.language, main_file):
+            yield typer.style(self._say("reproduce"), bold=True)
+            # Indenting would change a here-document.
+            yield from (printable(f"{_INDENT if len(command) == 1 else ''}{line}") for line in command)
+
+    def _failed_test(self, test: TestView) -> Iterator[str]:
+        yield from self._paragraph("first_failure", test.message, name=test.name)
+        if seen := test.evidence:
+            shown = {"input": seen.input, "expected": seen.expected, "actual": seen.actual}
+            streams = {name: stream.text for name, stream in shown.items() if stream}
+            stderr = seen.stderr.text if seen.stderr else ""
+            *lines, _ = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict)
+            yield from lines
+
+    def _evidence(
+        self,
+        args: tuple[str, ...],
+        streams: dict[str, str],
+        stderr: str,
+        figures: tuple[FigureView, ...],
+        verdict: Verdict,
+    ) -> Iterator[str]:
+        """Ends with an empty line."""
+        yield ""
+        if args:
+            yield from (*self._indented([self._say("arguments", words=" ".join(args))]), "")
+        yield from self._indented(side_by_side([figure_panel(figure) for figure in figures], self.width - 2))
+        # Marked drawings already show the difference; without them it must be read off the streams.
+        crashed_silently = verdict is Verdict.RUNTIME_ERROR and not streams.get("actual")
+        if verdict.exceeded_a_limit or crashed_silently or any(figure.marks for figure in figures):
+            streams = {"input": streams.get("input", "")}
+        if any(figure.of_input for figure in figures) or not streams.get("input"):
+            streams = {name: text for name, text in streams.items() if name != "input"}
+        panels = [Panel(self._say(name), self._start_of(text, _LINES_OF_A_STREAM)) for name, text in streams.items()]
+        yield from self._indented(side_by_side(panels, self.width - 2))
+        if stderr.strip():
+            yield from self._indented([self._say("stderr"), *self._start_of(stderr, _LINES_OF_A_STREAM), ""])
+
+    def _groups(self) -> Iterator[str]:
+        yield from self._heading("points")
+        verdicts = {test.name: test.verdict for test in self.report.tests}
+        points = [self._say("share", score=group.score, most=group.max_score) for group in self.report.groups]
+        for group, share in zip(self.report.groups, points, strict=True):
+            failed = [verdicts[name] for name in group.tests if verdicts[name] is not Verdict.ACCEPTED]
+            note = ""
+            if group.score < group.max_score and failed:
+                passed, verdict = len(group.tests) - len(failed), failed[0].label
+                note = self._say("group_note", verdict=verdict, passed=passed, count=len(group.tests))
+                note = f"({verdict.render(self.lang)})" if failed[0] is Verdict.NOT_RUN else note
+            coloured = typer.style(share.rjust(max(map(len, points))), fg="red" if note else "green")
+            yield f"{_INDENT}{coloured}  {printable(group.title)}  {note}".rstrip()
+
+    def _tests(self) -> Iterator[str]:
+        if self.report.tests:
+            yield from self._heading("tests")
+        longest = max((len(test.name) for test in self.report.tests), default=0)
+        for test in self.report.tests:
+            ran = test.verdict is not Verdict.NOT_RUN
+            usage = f"{test.cpu_ms:>6} ms {test.memory_kib / 1024:>6.1f} MiB" if ran else ""
+            yield printable(f"{_INDENT}{test.name:<{longest}} {usage:<20}  {test.verdict.label.render(self.lang)}")
+
+    def _heading(self, key: str, **params: object) -> Iterator[str]:
+        yield from ("", typer.style(printable(self._say(key, **params)), bold=True))
+
+    def _paragraph(self, key: str, text: str, **params: object) -> Iterator[str]:
+        yield from self._heading(key, **params)
+        for line in text.splitlines():
+            yield from self._indented(textwrap.wrap(line, self.width - len(_INDENT), break_on_hyphens=False))
+
+    def _indented(self, lines: Iterator[str] | list[str]) -> Iterator[str]:
+        return (printable(_INDENT + line).rstrip() for line in lines)
+
+    def _start_of(self, text: str, most: int) -> list[str]:
+        lines = [line if len(line) <= 200 else f"{line[:200]}…" for line in text.expandtabs().splitlines()]
+        return [*lines[:most], "…"] if len(lines) > most else lines or [self._say("nothing")]
+
+    def _say(self, key: str, **params: object) -> str:
+        return say(f"terminal.{key}", **params).render(self.lang)

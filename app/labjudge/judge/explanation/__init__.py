@@ -1,0 +1,1 @@
+"""What `judge.explaining` works with: hints, and the search for a small failing input."""

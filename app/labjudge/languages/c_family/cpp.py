@@ -1,0 +1,64 @@
+"""C++, with g++."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from labjudge.languages import lexing
+from labjudge.languages.accelerators import precompiled_header
+from labjudge.languages.c_family import c_sources, gcc
+from labjudge.languages.language import Language, Program
+from labjudge.languages.source import Source
+from labjudge.languages.workshop import Workshop
+
+STANDARD = "-std=gnu++17"
+
+
+def _build(source: Source, workshop: Workshop) -> Program | None:
+    layout = c_sources.lay_out(source)
+    compiler = workshop.toolchain
+    everything = any("bits/stdc++.h" in text for text in layout.files.values())
+    headers = precompiled_header(compiler, [*gcc.CODE_FLAGS, STANDARD]) if everything else None
+    workshop.stage(layout.files, layout.names, [headers] if headers else [])
+    # gold links against the C++ library in a third of the time.
+    flags = [*(["-I", headers] if headers else []), *(["-fuse-ld=gold"] if Path("/usr/bin/ld.gold").exists() else [])]
+    for units in gcc.unit_choices(layout, workshop):
+        whole = units == layout.units
+        for arguments in _readings(units, workshop):
+            if gcc.attempt(workshop, compiler, [*flags, *arguments], whole=whole):
+                sound = b"[-Wreturn-type]" not in workshop.attempts[-1].stderr
+                compiled = sound or gcc.attempt(workshop, compiler, [*gcc.unoptimised(compiler), *flags, *arguments])
+                return gcc.finish(CPP, workshop, compiled=compiled)
+    return gcc.finish(CPP, workshop, compiled=False)
+
+
+def _readings(units: list[str], workshop: Workshop) -> Iterator[list[str]]:
+    """A C++ compiler is slow, so another dialect is tried only if the first one's errors suggest it."""
+    yield [STANDARD, "-x", "c++", *units]
+    errors = workshop.attempts[-1].stderr
+    if re.search(rb":\d+:\d+: error: (?!expected (...,... or )?...;)", errors):
+        yield ["-std=gnu++20", *gcc.HABITS, "-x", "c++", *units]
+    # Before `std::size`, `std::data` and `std::byte` took names that beginners like.
+    if re.search(rb"error: .*(is ambiguous|C\+\+17 does not allow|conflicts with)", errors):
+        yield ["-std=gnu++14", *gcc.HABITS, "-x", "c++", *units]
+    if any(unit.endswith(".c") for unit in units[1:]):
+        yield [STANDARD, *(word for unit in units for word in ("-x", "c" if unit.endswith(".c") else "c++", unit))]
+
+
+CPP = Language(
+    name="cpp",
+    title="C++",
+    extensions=(".cpp", ".cc", ".cxx", ".c++", ".cp"),
+    companions=c_sources.HEADERS,
+    tool="g++",
+    packages="g++",
+    toolchain=lambda: gcc.find("g++"),
+    not_code=lexing.C_LIKE,
+    mains=c_sources.programs,
+    build=_build,
+    read_crash=gcc.read_crash,
+    self_test="""#include <bits/stdc++.h>
+int main(int, char **argv) { int n; std::cin >> n; std::cout << n + std::stoi(argv[1]) << "\\n"; }
+""",
+    shortest="#include <cstdlib>\nint main() { delete new int; }\n",
+)

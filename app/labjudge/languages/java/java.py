@@ -1,0 +1,158 @@
+"""Java, with the host's JDK."""
+
+import re
+from pathlib import Path
+
+from labjudge.domain.limits import MIB, Limits
+from labjudge.domain.messages import say
+from labjudge.domain.text import printable
+from labjudge.languages import lexing
+from labjudge.languages.accelerators import accelerator, run_tool
+from labjudge.languages.java import java_sources
+from labjudge.languages.language import Crash, Language, Launch, Program
+from labjudge.languages.source import Source
+from labjudge.languages.toolchain import Toolchain, find_tool
+from labjudge.languages.workshop import Workshop
+from labjudge.sandbox.facts import Facts
+
+_YOUNG_MIB = 16
+# The same few threads, the same locale and the same encoding on every host; and nothing of the JVM's own on stdout.
+_JVM_FLAGS = (
+    *("-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:-UseContainerSupport"),
+    *("-XX:+DisableAttachMechanism", "-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xshare:auto"),
+    *(
+        "-Dfile.encoding=UTF-8",
+        "-Dstdout.encoding=UTF-8",
+        "-Duser.language=en",
+        "-Duser.country=US",
+        "-Duser.timezone=UTC",
+    ),
+)
+_JAVAC = (
+    *(*_JVM_FLAGS, "-XX:TieredStopAtLevel=1", "-Xms64m", "-Xmx700m", "-Xss64m", "com.sun.tools.javac.Main"),
+    # An annotation processor would be the student's code running as the compiler. Inline concatenation starts faster.
+    *("-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "20", "-d", ".classes"),
+)
+_HINTS = {
+    "java.util.NoSuchElementException": "no_more_input",
+    "java.lang.StackOverflowError": "recursion",
+    **dict.fromkeys(("java.io.FileNotFoundException", "java.nio.file.NoSuchFileException"), "no_files"),
+}
+
+
+def _toolchain() -> Toolchain | None:
+    """The `java` beside `javac`, as the one on the path may belong to an older runtime."""
+    javac = find_tool("javac")
+    if javac is None:
+        return None
+    home = javac.parent.parent
+    try:
+        version = re.search(r'JAVA_VERSION="(.+)"', (home / "release").read_text(encoding="utf-8"))
+    except OSError:
+        return None
+    settings = [*Path("/etc").glob("java-*"), *Path("/etc").glob("java")]
+    return Toolchain(home / "bin/java", f"javac {version[1] if version else '?'}", (str(home), *map(str, settings)))
+
+
+def _build(source: Source, workshop: Workshop) -> Program | None:
+    files, names, start = java_sources.staged(source, workshop.toolchain.major)
+    classes_folder = _shared_classes(workshop.toolchain)
+    workshop.stage(files, names, [classes_folder] if classes_folder else [])
+    sharing = [f"-XX:SharedArchiveFile={classes_folder}/javac.jsa"] if classes_folder else []
+    javac = [str(workshop.toolchain.path), *sharing, *_JAVAC]
+    # The second attempt takes only what the main file needs, which leaves out unit tests and drafts.
+    if not workshop.attempt([*javac, *files]) and not (
+        len(files) > 1 and workshop.attempt([*javac, "-sourcepath", ".", next(iter(files))], whole=False)
+    ):
+        return None
+    made = workshop.collect(lambda name: name.startswith(".classes/"))
+    classes = {name.removeprefix(".classes/"): content for name, content in made.items()}
+    if start is None or f"{start.replace('.', '/')}.class" not in classes:
+        workshop.notes.append(say("compile.no_java_main"))
+        return None
+    return Program(JAVA, classes, start, names)
+
+
+def _shared_classes(toolchain: Toolchain) -> str | None:
+    """javac's classes, already parsed. For a student's program the JDK's own archive does nearly as well."""
+
+    def make(folder: Path) -> None:
+        (folder / "SelfTest.java").write_text(JAVA.self_test, encoding="utf-8")
+        run_tool([toolchain.path, "-XX:DumpLoadedClassList=classes", *_JAVAC, "SelfTest.java"], folder)
+        dump = ("-Xshare:dump", "-XX:SharedClassListFile=classes", "-XX:SharedArchiveFile=javac.jsa")
+        run_tool([toolchain.path, "-XX:+UseSerialGC", "-Xmx700m", *dump], folder)
+
+    return accelerator("javac-classes", [toolchain.path, toolchain.version], make)
+
+
+def _launch(program: Program, toolchain: Toolchain) -> Launch:
+    def argv(limits: Limits) -> list[str]:
+        mib = max(8, limits.memory_bytes // MIB)
+        memory = [
+            f"-Xmx{mib + _YOUNG_MIB}m",
+            f"-Xms{mib // 2 + _YOUNG_MIB}m",
+            f"-Xmn{_YOUNG_MIB}m",
+            f"-Xss{min(mib // 4, 512)}m",
+        ]
+        return [str(toolchain.path), *_JVM_FLAGS, *memory, "-XX:+ExitOnOutOfMemoryError", "-cp", ".", program.entry]
+
+    return Launch(argv, {"LC_ALL": "C.UTF-8"}, toolchain.readable)
+
+
+def _read_crash(facts: Facts, program: Program) -> Crash:
+    full_heap = b"Terminating due to java.lang.OutOfMemoryError"
+    if facts.exit_code == 3 and (full_heap in facts.stderr_end or full_heap in facts.stdout[-200:]):
+        return Crash(out_of_memory=True)
+    if facts.exit_code != 1:
+        return Crash()
+    summary = say("crash.exit_code_or_exception")
+    streams = (printable(facts.stderr_end), printable(facts.stderr))
+    traces = (
+        re.findall(r'(?s)(?:Exception in thread "main"|\nCaused by:) ([^\n]+)(.*?)(?=\nCaused by:|\Z)', text)
+        for text in streams
+    )
+    trace = next(filter(None, traces), None)
+    if not trace:
+        return Crash(summary)
+    exception, frames = trace[-1]
+    if exception.startswith("java.lang.OutOfMemoryError") and "native thread" not in exception:
+        return Crash(out_of_memory=True)
+    files = {place.rpartition("/")[2]: name for place, name in program.names.items()}
+    own = [
+        (file, line) for file, line in re.findall(r"\tat [^/\s(]++\((.{1,300}):(\d{1,9})\)", frames) if file in files
+    ]
+    if own:
+        detail = say("crash.raised_at", exception=exception[:300], file=files[own[0][0]], line=int(own[0][1]))
+    else:
+        detail = say("crash.raised", exception=exception[:300])
+    if hint := _HINTS.get(exception.partition(":")[0]):
+        detail = say("crash.with_hint", detail=detail, hint=say(f"crash.hint_{hint}"))
+    return Crash(summary, detail)
+
+
+JAVA = Language(
+    name="java",
+    title="Java",
+    extensions=(".java", ".jav"),
+    tool="javac",
+    packages="default-jdk-headless",
+    toolchain=_toolchain,
+    not_code=lexing.JAVA,
+    mains=java_sources.programs,
+    build=_build,
+    launch=_launch,
+    read_crash=_read_crash,
+    time_factor=3,
+    spare_bytes=160 * MIB,
+    idle_bytes=32 * MIB,
+    spare_threads=24,
+    bound_address_space=False,
+    self_test="""import java.util.*;
+public class SelfTest {
+    public static void main(String[] args) {
+        List<Integer> numbers = new ArrayList<>(List.of(new Scanner(System.in).nextInt(), Integer.parseInt(args[0])));
+        System.out.printf("%d%n", numbers.stream().mapToInt(number -> number).sum());
+    }
+}
+""",
+)

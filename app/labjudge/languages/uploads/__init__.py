@@ -1,0 +1,73 @@
+"""Reads what a student hands in: one source file, a zip or a folder."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from labjudge.domain.errors import NotFound, Refusal, TooLarge
+from labjudge.domain.limits import MIB
+from labjudge.languages.names import tidy
+from labjudge.languages.registry import language_of
+from labjudge.languages.source import Source
+from labjudge.languages.uploads.file_kinds import is_zip, source_text
+from labjudge.languages.uploads.projects import (
+    MAX_ENTRIES,
+    Entry,
+    choose_program,
+    is_tool_folder,
+    read_project,
+    usual_extensions,
+)
+
+MAX_UPLOAD_BYTES = 1 * MIB
+_LONGEST_NAME = 255
+
+
+def read_upload(name: str, content: bytes, allowed: Collection[str] | None = None) -> Source:
+    """`allowed` names languages; none given means any. Raises a Refusal that names the file and what to do."""
+    name = tidy(name).rpartition("/")[2][-_LONGEST_NAME:].strip() or "upload"
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise TooLarge("upload.too_large", name=name, limit=MAX_UPLOAD_BYTES)
+    if is_zip(content):
+        from labjudge.languages.uploads.archives import zip_entries
+
+        return read_project(name, zip_entries(name, content), allowed)
+    text = source_text(name, content)
+    if not text.strip():
+        raise Refusal("upload.empty", name=name)
+    if name.lower().endswith(".zip"):
+        raise Refusal("upload.damaged_zip", name=name)
+    if language_of(name) is None:
+        raise Refusal("upload.unknown_language", name=name, extensions=usual_extensions(allowed))
+    return choose_program(name, {name: text}, allowed)
+
+
+def read_path(path: str | Path, allowed: Collection[str] | None = None) -> Source:
+    path = Path(path)
+    try:
+        if path.is_dir():
+            name = tidy(path.resolve().name or str(path))
+            return read_project(name, list(_folder_entries(name, path)), allowed)
+        with path.open("rb") as file:
+            content = file.read(MAX_UPLOAD_BYTES + 1)
+    except FileNotFoundError:
+        raise NotFound("upload.no_such_file", name=tidy(str(path))) from None
+    except OSError as error:
+        raise Refusal("upload.unreadable", name=tidy(str(error.filename or path)), reason=error.strerror) from None
+    return read_upload(path.name, content, allowed)
+
+
+def _folder_entries(name: str, top: Path) -> Iterator[Entry]:
+    """Links are passed over: in a folder that came from a student, one could point at a classmate's work."""
+    waiting, seen = [top], 0
+    while waiting:
+        with os.scandir(waiting.pop()) as listing:
+            for item in listing:
+                if (seen := seen + 1) > MAX_ENTRIES:
+                    raise TooLarge("upload.too_many_entries", name=name, limit=MAX_ENTRIES)
+                path = Path(item.path)
+                if item.is_dir(follow_symlinks=False) and not is_tool_folder(item.name):
+                    waiting.append(path)
+                elif item.is_file(follow_symlinks=False):
+                    relative = "/".join(tidy(part).replace("/", "_") for part in path.relative_to(top).parts)
+                    yield Entry(relative, item.stat().st_size, path.read_bytes)

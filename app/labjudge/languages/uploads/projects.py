@@ -1,0 +1,183 @@
+"""Finds the program among the files of a zip or a folder."""
+
+import posixpath
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from labjudge.domain.errors import Refusal, TooLarge
+from labjudge.domain.limits import MIB
+from labjudge.domain.messages import say
+from labjudge.languages.c_family.c_sources import is_cpp
+from labjudge.languages.language import Language
+from labjudge.languages.lexing import with_plain_spaces
+from labjudge.languages.names import extension_of, stem_of
+from labjudge.languages.registry import LANGUAGES, is_source_name, language_of
+from labjudge.languages.source import Source
+from labjudge.languages.uploads.file_kinds import source_text
+
+MAX_ENTRIES = 2000
+MAX_SOURCE_FILES = 200
+MAX_SOURCE_BYTES = 2 * MIB
+MAX_PATH_BYTES = 500
+MAX_FOLDER_DEPTH = 20
+
+_NAMES_SHOWN = 8
+_TOOL_FOLDER = (
+    r"(?i)\..*|__(macosx|pycache|history|recovery)(__)?|venv|site-packages|node_modules|cmakefiles|cmake-build-.*"
+)
+# A student may also have chosen one of these names, so such a folder is passed over only if a program lies elsewhere.
+_OUTPUT_FOLDERS = {
+    "backup",
+    "build",
+    "out",
+    "bin",
+    "obj",
+    "target",
+    "dist",
+    "debug",
+    "release",
+    "x64",
+    "env",
+    "scripts",
+}
+_TOOL_FILE = r"(?i)\.[_#].*|~\$.*|tempCodeRunnerFile\..*|(module|package)-info\.java"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    path: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def is_tool_folder(name: str) -> bool:
+    return re.fullmatch(_TOOL_FOLDER, name) is not None
+
+
+def usual_extensions(allowed: Collection[str] | None) -> list[str]:
+    return [language.extensions[0] for language in _languages(allowed)]
+
+
+def read_project(name: str, entries: list[Entry], allowed: Collection[str] | None) -> Source:
+    shown = [entry.path for entry in entries if not entry.path.startswith("__MACOSX/")]
+    outer = _wrapping_folder(shown) if shown else ""
+    own = sorted(
+        (entry for entry in entries if not _is_leftover(entry.path.removeprefix(outer))), key=lambda entry: entry.path
+    )
+    sources = [entry for entry in own if is_source_name(entry.path)]
+    if not own:
+        raise Refusal("upload.empty", name=name)
+    if not any(language_of(entry.path) for entry in sources):
+        found = _some([entry.path for entry in own])
+        raise Refusal("upload.no_source", name=name, found=found, extensions=usual_extensions(allowed))
+    _check_limits(name, sources)
+    wrapper = _wrapping_folder([entry.path for entry in sources])
+    files = {entry.path.removeprefix(wrapper): source_text(entry.path, entry.read()) for entry in sources}
+    if not any(text.strip() for path, text in files.items() if language_of(path)):
+        raise Refusal("upload.empty", name=f"{name} ({', '.join(_some(list(files)))})")
+    return choose_program(name, files, allowed)
+
+
+def choose_program(name: str, files: dict[str, str], allowed: Collection[str] | None) -> Source:
+    """A file with no `main` still counts if it is the only one: the compiler then says what is missing."""
+    languages = {path: language for path, text in files.items() if (language := _language(path, text))}
+    files = {path: _plain(path, text, languages.get(path)) for path, text in files.items()}
+    wanted = {path: language for path, language in languages.items() if language in _languages(allowed)}
+    programs = _programs(files, wanted) or _programs(files, languages) or [p for p in languages if files[p].strip()]
+    programs = [path for path in programs if not _OUTPUT_FOLDERS & {*path.lower().split("/")[:-1]}] or programs
+    programs = [path for path in programs if not _is_editors_sample(files[path])] or programs
+    # Of copies with the same text, the shortest name stands for all.
+    programs = sorted({files[path]: path for path in sorted(programs, key=len, reverse=True)}.values())
+    main = programs[0] if len(programs) == 1 else _named_main(programs)
+    if main is None:
+        found = bool(_programs(files, languages))
+        raise Refusal("upload.several_programs" if found else "upload.no_program", name=name, found=_some(programs))
+    language = languages[main]
+    if language.name == "c" and LANGUAGES["cpp"] in _parts(files, languages, main).values():
+        language = LANGUAGES["cpp"]
+    if language not in _languages(allowed):
+        titles = [other.title for other in _languages(allowed)]
+        raise Refusal("upload.language_not_allowed", name=name, language=language.title, allowed=titles)
+    if not language.available():
+        raise Refusal("upload.no_compiler", name=name, language=language.title, tool=language.tool)
+    kept = _parts(files, languages, main)
+    kept_files = {
+        path: text for path, text in files.items() if path in kept or extension_of(path) in language.companions
+    }
+    others = [path for path in programs if path != main]
+    notes = (say("upload.chose_main", main=main, others=_some(others)),) if others else ()
+    return Source(name, language, kept_files, main, notes, allowed)
+
+
+def _languages(allowed: Collection[str] | None) -> list[Language]:
+    return [language for language in LANGUAGES.values() if not allowed or language.name in allowed]
+
+
+def _language(path: str, text: str) -> Language | None:
+    language = language_of(path)
+    return LANGUAGES["cpp"] if language is LANGUAGES["c"] and is_cpp(text) else language
+
+
+def _plain(path: str, text: str, language: Language | None) -> str:
+    reader = language or next(one for one in LANGUAGES.values() if extension_of(path) in one.companions)
+    return with_plain_spaces(text, reader.not_code)
+
+
+def _programs(files: dict[str, str], languages: dict[str, Language]) -> list[str]:
+    return [
+        main
+        for language in dict.fromkeys(languages.values())
+        for main in language.mains({path: files[path] for path in languages if languages[path] is language})
+    ]
+
+
+def _parts(files: dict[str, str], languages: dict[str, Language], main: str) -> dict[str, Language]:
+    """The files that may belong to the program `main`. C and C++ can be linked together."""
+    if languages[main].name not in ("c", "cpp"):
+        return {path: language for path, language in languages.items() if language is languages[main]}
+    family = {path: language for path, language in languages.items() if language.name in ("c", "cpp")}
+    rivals = set(_programs(files, family)) - {main}
+    return {path: language for path, language in family.items() if path not in rivals}
+
+
+def _named_main(programs: list[str]) -> str | None:
+    """`main.c` beside `generator.c` is the program; beside `main2.c`, nobody can tell."""
+    named = [path for path in programs if "main" in stem_of(path).lower()]
+    return named[0] if len(named) == 1 and stem_of(named[0]).lower() in ("main", "__main__") else None
+
+
+def _is_editors_sample(text: str) -> bool:
+    """What a new project starts with, left beside the real program."""
+    return (
+        len(text) < 1000 and re.search(r"(?i)hello,? world|hello and welcome|print_hi\('PyCharm'\)", text) is not None
+    )
+
+
+def _is_leftover(path: str) -> bool:
+    *folders, base = path.split("/")
+    return any(map(is_tool_folder, folders)) or base == ".DS_Store" or re.fullmatch(_TOOL_FILE, base) is not None
+
+
+def _check_limits(name: str, sources: list[Entry]) -> None:
+    if len(sources) > MAX_SOURCE_FILES:
+        raise TooLarge("upload.too_many_sources", name=name, limit=MAX_SOURCE_FILES)
+    if sum(entry.size for entry in sources) > MAX_SOURCE_BYTES:
+        raise TooLarge("upload.sources_too_large", name=name, limit=MAX_SOURCE_BYTES)
+    paths = [entry.path for entry in sources]
+    for path in paths:
+        if len(path.encode()) > MAX_PATH_BYTES or path.count("/") > MAX_FOLDER_DEPTH:
+            raise TooLarge(
+                "upload.path_too_long", name=name, entry=path[:80], limit=MAX_PATH_BYTES, depth=MAX_FOLDER_DEPTH
+            )
+        if paths.count(path) > 1:
+            raise Refusal("upload.same_name_twice", name=name, entry=path)
+
+
+def _wrapping_folder(paths: list[str]) -> str:
+    folder = posixpath.commonpath([posixpath.dirname(path) for path in paths])
+    return f"{folder}/" if folder else ""
+
+
+def _some(paths: list[str]) -> list[str]:
+    return [path[-100:] for path in paths[:_NAMES_SHOWN]] + ["…"] * (len(paths) > _NAMES_SHOWN)

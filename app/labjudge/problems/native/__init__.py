@@ -1,0 +1,1 @@
+"""Problems in labjudge's own format: a folder with a `problem.toml`."""

@@ -1,0 +1,186 @@
+"""A folder with a `problem.toml` into a Problem. This runs before every grade, so it starts no program."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from labjudge.domain.cases import Case
+from labjudge.domain.errors import Refusal
+from labjudge.domain.limits import Limits
+from labjudge.domain.messages import Lang, say, verbatim
+from labjudge.domain.verdicts import Verdict
+from labjudge.problems.answers import AnswerFiles, ComputedAnswers
+from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.roots import MANIFEST
+from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.tables import Table, suggestion
+from labjudge.problems.files.testfiles import TestFiles, gather, read_case, split_arguments
+from labjudge.problems.groups import read_plan
+from labjudge.problems.native.generator import DEFAULT_MAX_SIZE, MAX_SIZE, Generator
+from labjudge.problems.native.judging import program_named, read_judging
+from labjudge.problems.outputs import Outputs
+from labjudge.problems.problem import Answers, Problem, Solution, Statement, Test
+from labjudge.problems.solutions import SOLUTIONS, read_solutions
+from labjudge.problems.statements.sources import Sources
+from labjudge.problems.statements.statement import find_picture, find_statements, write_statement
+from labjudge.puzzles.puzzle import Puzzle
+
+_KEYS = ("title", "checker", "puzzle", "reference", "generator", "input_file", "limits", "groups", "solutions")
+_WRITTEN_AS = {
+    "time time_limit timelimit timeout": "limits = { time = 2 }",
+    "memory memory_limit": "limits = { memory = 256 }",
+    "output output_limit": "limits = { output = 16 }",
+    "points max_score": "groups.NAME.points = 40",
+    "float_tolerance": 'checker = { name = "tokens", float_tolerance = 1e-6 }',
+    "ignore_case": 'checker = { name = "tokens", ignore_case = true }',
+}
+# A key that is added at the end of a file falls into the last section.
+_HOMES = {key: say("problems.belongs_on_top") for key in _KEYS} | {
+    key: say("problems.written_as", example=example) for keys, example in _WRITTEN_AS.items() for key in keys.split()
+}
+_EXTENSIONS = ("in", "args", "ans", "out")
+_NOTES = ("md", "desc", "png", "jpg", "jpeg", "svg")
+_PLAIN_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
+
+
+def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
+    manifest = _manifest(contents).only(*_KEYS)
+    judging = read_judging(contents, manifest, settings)
+    solutions = read_solutions(contents, manifest, judging.choices)
+    input_file = manifest.text("input_file")
+    if input_file is not None and not _PLAIN_FILE_NAME.fullmatch(input_file):
+        raise manifest.slip("input_file", "problems.not_a_file_name")
+    files = {test.name: test for test in _test_files(contents)}
+    plan = read_plan(manifest, files, judging.parts)
+    tests = []
+    for name, limits in plan.limits.items():
+        case = partial(_case, contents, files[name], _arguments(contents, files[name]), input_file, judging.puzzle)
+        tests.append(Test(name, case, limits, judging.checker, files[name].sample))
+
+    written = {name: file for name, test in files.items() if (file := _answer_file(test))}
+    answers: Answers = AnswerFiles(contents, written)
+    if reference := _reference(contents, manifest, solutions):
+        widest = _widest(plan.limits.values())
+        answers = ComputedAnswers(
+            contents, written, Outputs(contents, reference), widest, judging.referee, judging.puzzle
+        )
+    elif unanswered := [test.name for test in tests if test.name not in written]:
+        raise Refusal("problems.no_answer", test=unanswered[0])
+    elif needy := [key for key in ("generator", "puzzle") if key in manifest]:
+        raise manifest.slip(needy[0], "problems.needs_reference")
+    generator = _generator(contents, manifest, input_file)
+
+    problem = Problem(
+        name=contents.name,
+        title=manifest.words("title") or verbatim(contents.name),
+        digest=contents.digest,
+        tests=tuple(tests),
+        groups=plan.groups,
+        answers=answers,
+        statement=lambda lang: None,
+        solutions=tuple(solutions),
+        puzzle=judging.puzzle,
+        inputs=generator or judging.puzzle,
+        settings=judging.settings,
+        choices=judging.choices,
+        reference=contents.path(reference) if reference else None,
+        input_file=input_file,
+        picture=partial(find_picture, contents, ""),
+        with_settings=partial(read_folder, contents),
+        closers=(*judging.closers, *([generator.close] if generator else [])),
+    )
+
+    def statement(lang: Lang) -> Statement | None:
+        # An `.ans` spares the web server a sandbox, unless a setting has changed the answer.
+        shown = written if judging.referee is judging.checker else {}
+        return write_statement(problem, Sources(contents, find_statements(contents, "", "statement"), shown), lang)
+
+    return replace(problem, statement=statement)
+
+
+def _manifest(contents: Contents) -> Table:
+    file = contents.file(MANIFEST) or MANIFEST
+    text = read_text(contents, file)
+    try:
+        return Table(file, tomllib.loads(text), homes=_HOMES)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"\(at line (\d+)", str(error))
+        lines = text.rstrip().split("\n")
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        reason = str(error).partition(" (at ")[0][:100]
+        raise Refusal("problems.not_toml", file=file, line=number, text=lines[number - 1][:80], reason=reason) from None
+
+
+def _test_files(contents: Contents) -> list[TestFiles]:
+    """A file that is passed over would be a test that silently never runs, so every one must have a use."""
+    tests, strays = gather(contents, "", ("in", "args"))
+    for each in (*strays, *tests):
+        for extension, file in each.by_extension.items():
+            if extension not in (*_EXTENSIONS, *_NOTES) and not each.name.lower().endswith("/readme"):
+                advice = suggestion(f".{extension}", [f".{known}" for known in _EXTENSIONS[:3]])
+                raise Refusal("problems.unknown_extension", file=file, advice=advice)
+    for each in strays:
+        if answer := _answer_file(each):
+            raise Refusal("problems.answer_alone", file=answer, test=each.name)
+    for name in contents.sizes:
+        if name[-3:].lower() == ".in" and name[:7].lower() not in ("sample/", "secret/") and name.count("/") == 1:
+            folder = name.partition("/")[0]
+            if folder.lower() in ("samples", "secrets", "tests", "test", "data"):
+                raise Refusal("problems.misplaced_tests", folder=folder)
+    if not tests:
+        raise Refusal("problems.no_tests", name=contents.name, folders=["sample/", "secret/"])
+    return tests
+
+
+def _answer_file(test: TestFiles) -> str | None:
+    return test.by_extension.get("ans") or test.by_extension.get("out")
+
+
+def _arguments(contents: Contents, test: TestFiles) -> tuple[str, ...]:
+    file = test.by_extension.get("args")
+    return split_arguments(read_text(contents, file), file) if file else ()
+
+
+def _case(
+    contents: Contents, test: TestFiles, args: tuple[str, ...], input_file: str | None, puzzle: Puzzle | None
+) -> Case:
+    case = read_case(contents, test, args)
+    stdin = puzzle.clean(case.stdin) if puzzle else case.stdin
+    twin = ((input_file, stdin),) if input_file and input_file not in test.files else ()
+    return Case(args, stdin, case.files + twin)
+
+
+def _reference(contents: Contents, manifest: Table, solutions: list[Solution]) -> str | None:
+    if "reference" in manifest:
+        return program_named(contents, manifest, "reference", also_under=f"{SOLUTIONS}/")
+    from labjudge.languages.registry import language_of
+
+    accepted = (each for each in solutions if each.verdicts == (Verdict.ACCEPTED,) and not each.settings)
+    names = (contents.find(f"{SOLUTIONS}/{each.name}") or "" for each in accepted)
+    return next((name for name in names if any(map(language_of, contents.under(name) or [name]))), None)
+
+
+def _widest(limits: Iterable[Limits]) -> Limits:
+    distinct = set(limits)
+    return Limits(
+        max(each.cpu_ms for each in distinct),
+        max(each.memory_bytes for each in distinct),
+        max(each.output_bytes for each in distinct),
+    )
+
+
+def _generator(contents: Contents, manifest: Table, input_file: str | None) -> Generator | None:
+    if "generator" not in manifest:
+        return None
+    if not manifest.is_table("generator"):
+        return Generator(
+            Outputs(contents, program_named(contents, manifest, "generator")), 1, DEFAULT_MAX_SIZE, input_file
+        )
+    table = manifest.table("generator").only("program", "min_size", "max_size")
+    least = table.whole_number("min_size", 0, MAX_SIZE)
+    least = 1 if least is None else least
+    most = table.whole_number("max_size", least, MAX_SIZE)
+    program = Outputs(contents, program_named(contents, table, "program"))
+    return Generator(program, least, max(least, DEFAULT_MAX_SIZE) if most is None else most, input_file)

@@ -1,0 +1,1 @@
+"""A problem's statement, from Markdown or LaTeX."""

@@ -1,0 +1,69 @@
+"""The parts of a statement that labjudge writes itself, in Markdown, so that they cannot drift from the tests."""
+
+import shlex
+from collections import Counter
+
+from labjudge.domain.errors import JudgeFailure
+from labjudge.domain.limits import KIB, Limits
+from labjudge.domain.messages import Lang, Message, say
+from labjudge.domain.text import excerpt
+from labjudge.languages.registry import LANGUAGES
+from labjudge.problems.files.saved import read_data
+from labjudge.problems.problem import Problem, Test
+from labjudge.problems.statements.fences import fenced
+from labjudge.problems.statements.sources import Sources
+
+SAMPLES_SHOWN = 10
+SAMPLE_BYTES = 4 * KIB
+
+
+def samples(problem: Problem, sources: Sources, lang: Lang) -> str:
+    tests = [test for test in problem.tests if test.sample][:SAMPLES_SHOWN]
+    blocks = [f"## {say('statement.samples', count=min(len(tests), 2)).render(lang)}"] if tests else []
+    try:
+        for number, test in enumerate(tests, 1):
+            if len(tests) > 1:
+                blocks.append(f"### {say('statement.sample', number=number).render(lang)}")
+            for label, content in _streams(problem, sources, test):
+                shown = excerpt(content, SAMPLE_BYTES)
+                body = fenced(shown.text + "…" * shown.cut) if content else f"*{say('statement.nothing').render(lang)}*"
+                blocks += [label.render(lang), body]
+    finally:
+        problem.close()
+    return "\n\n".join(blocks)
+
+
+def limits(problem: Problem, lang: Lang) -> str:
+    of_test = {test.name: test.limits for test in problem.tests}
+    usual = of_test[problem.tests[0].name]
+    lines = [_limits_line(usual).render(lang)]
+    for group in problem.groups:
+        for other, count in Counter(of_test[name] for name in group.tests if of_test[name] != usual).items():
+            code = "statement.in_group" if count == len(group.tests) else "statement.in_part_of_group"
+            lines.append(say(code, group=group.title, limits=_limits_line(other)).render(lang))
+    factors = {each.title: each.allowance(usual).cpu_ms // usual.cpu_ms for each in LANGUAGES.values()}
+    for factor in sorted(set(factors.values()) - {1}):
+        titles = [title for title in factors if factors[title] == factor]
+        lines.append(say("statement.allowance", languages=titles, factor=factor).render(lang))
+    return f"## {say('statement.limits').render(lang)}\n\n" + "\n".join(f"- {line}" for line in lines)
+
+
+def _streams(problem: Problem, sources: Sources, test: Test) -> list[tuple[Message, bytes]]:
+    case = test.case()
+    stdin = read_data(sources.contents, sources.inputs[test.name]) if test.name in sources.inputs else case.stdin
+    streams = [(say("statement.arguments"), shlex.join(case.args).encode()), (say("statement.input"), stdin)]
+    streams = [(label, content) for label, content in streams if content]
+    streams += [(say("statement.file", name=name), it) for name, it in case.files if name != problem.input_file]
+    try:
+        file = sources.outputs.get(test.name)
+        output = read_data(sources.contents, file) if file else problem.answers.to(test)
+    except JudgeFailure:
+        # A student can still read the task while the reference cannot run. `verify` and grading report that.
+        return streams
+    return [*streams, (say("statement.output"), output)]
+
+
+def _limits_line(limits: Limits) -> Message:
+    return say(
+        "statement.limits_line", seconds=limits.cpu_ms / 1000, memory=limits.memory_bytes, output=limits.output_bytes
+    )

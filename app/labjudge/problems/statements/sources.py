@@ -1,0 +1,18 @@
+"""The files from which a statement is made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from labjudge.problems.files.contents import Contents
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    contents: Contents
+    statements: Mapping[str, str]
+    """The file for each language."""
+    outputs: Mapping[str, str] = field(default_factory=dict)
+    """For a sample, the file to show as its output."""
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """For a sample, a file to show in place of its input."""
+    constants: Mapping[str, str] = field(default_factory=dict)

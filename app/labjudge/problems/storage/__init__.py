@@ -1,0 +1,1 @@
+"""A problem as one zip, and that zip unpacked again."""

@@ -1,0 +1,1 @@
+"""Who can sign in, and with what: passwords, sessions, tokens and one-time links."""

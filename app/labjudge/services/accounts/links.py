@@ -1,0 +1,143 @@
+"""One-time links, with which a person sets a first or forgotten password.
+
+Whoever holds a link can become its user. So a TA gets one only for an account that reaches no further than the TA's
+own: not an admin's, and in no course where the TA is not staff. That is checked again when the link is used.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, delete, select, true
+from sqlalchemy.orm import aliased
+
+from labjudge.db.database import Db
+from labjudge.db.tables.base import now
+from labjudge.db.tables.people import Credential, CredentialKind, Membership, Role, User
+from labjudge.domain.errors import Forbidden, NotFound
+from labjudge.services import audit
+from labjudge.services.access import OPERATOR, Actor, actor_of, find_user, membership, require_admin, staff_course
+from labjudge.services.accounts import credentials, passwords, throttling
+from labjudge.services.names import clean_line
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    login: str
+    name: str
+    email: str | None
+    url: str
+    expires_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ClassLinks:
+    links: list[Link]
+    skipped: list[str]
+    """Logins of students who are also in another's course, so that only an admin can make their link."""
+
+
+@dataclass(frozen=True, slots=True)
+class LinkOwner:
+    login: str
+    name: str
+
+
+def within_reach_of(actor: Actor) -> ColumnElement[bool]:
+    """Of a `User`: whether this member of staff may act on the account itself."""
+    if actor.admin:
+        return true()
+    other = aliased(Membership)
+    taught = [course_id for course_id in actor.roles if actor.is_staff(course_id)]
+    return ~User.admin & ~select(other.user_id).where(other.user_id == User.id, other.course_id.not_in(taught)).exists()
+
+
+def can_reach(db: Db, actor: Actor, user_id: int) -> bool:
+    return db.scalar(select(User.id).where(User.id == user_id, within_reach_of(actor))) is not None
+
+
+def create_link(db: Db, actor: Actor, course: str | None, login: str, base_url: str) -> Link:
+    """It replaces the user's earlier link. With no course, for any user, by an admin."""
+    with db.writing():
+        if course is None:
+            require_admin(actor)
+            return _issue(db, actor, None, [find_user(db, login)], base_url)[0]
+        found = staff_course(db, actor, course)
+        user = membership(db, found, login).user
+        if not can_reach(db, actor, user.id):
+            raise Forbidden("accounts.out_of_reach", login=user.login)
+        return _issue(db, actor, found.id, [user], base_url)[0]
+
+
+def create_class_links(
+    db: Db, actor: Actor, course: str, base_url: str, *, lab_group: str | None = None, everyone: bool = False
+) -> ClassLinks:
+    """For the active students who have no password yet, or for `everyone` of them."""
+    with db.writing():
+        course_id = staff_course(db, actor, course).id
+        students = (
+            select(User, within_reach_of(actor).label("reached"))
+            .join(Membership, Membership.user_id == User.id)
+            .where(Membership.course_id == course_id, Membership.role == Role.STUDENT, Membership.active)
+            .order_by(User.login)
+        )
+        if lab_group:
+            students = students.where(Membership.lab_group == clean_line(lab_group, "lab_group"))
+        if not everyone:
+            students = students.where(User.password_hash.is_(None))
+        rows = db.execute(students).all()
+        links = _issue(db, actor, course_id, [user for user, reached in rows if reached], base_url)
+        return ClassLinks(links, [user.login for user, reached in rows if not reached])
+
+
+def link_owner(db: Db, secret: str) -> LinkOwner:
+    """Does not use the link up, as mail scanners open every address that they see."""
+    user, _ = _valid(db, secret)
+    return LinkOwner(user.login, user.name)
+
+
+def redeem_link(db: Db, secret: str, password: str) -> Actor:
+    """Sets the password and ends every session. Replacing an earlier password also revokes the user's tokens."""
+    _valid(db, secret)
+    password_hash = passwords.hash_password(password)
+    with db.writing():
+        user, issuer = _valid(db, secret)
+        used = delete(Credential).where(Credential.secret_hash == credentials.hashed(secret)).returning(Credential.id)
+        if db.scalar(used) is None:
+            raise NotFound("accounts.bad_link")
+        credentials.revoke(db, user.id, *(CredentialKind if user.password_hash else [CredentialKind.SESSION]))
+        user.password_hash, user.password_through_ta = password_hash, not issuer.admin
+        throttling.forget_attempts(db, user.login)
+        actor = actor_of(db, user)
+        audit.record(db, actor, "link.used", None, user_id=user.id, made_by=issuer.login)
+    return actor
+
+
+def _issue(db: Db, actor: Actor, course_id: int | None, users: list[User], base_url: str) -> list[Link]:
+    earlier = (Credential.kind == CredentialKind.LINK, Credential.user_id.in_([user.id for user in users]))
+    db.execute(delete(Credential).where(*earlier))
+    site = (db.settings.public_url or base_url).rstrip("/")
+    links = []
+    for user in users:
+        secret, link = credentials.issue(
+            db, CredentialKind.LINK, user.id, days=db.settings.link_days, issuer_id=actor.id
+        )
+        assert link.expires_at
+        links.append(Link(user.login, user.name, user.email, f"{site}/welcome/{secret}", link.expires_at))
+        audit.record(db, actor, "link.created", course_id, user_id=user.id)
+    return links
+
+
+def _valid(db: Db, secret: str) -> tuple[User, Actor]:
+    """The link's user and its maker."""
+    link = db.scalar(
+        select(Credential).where(
+            Credential.kind == CredentialKind.LINK,
+            Credential.secret_hash == credentials.hashed(secret),
+            Credential.expires_at > now(),
+        )
+    )
+    if link:
+        issuer = OPERATOR if link.issuer_id is None else actor_of(db, db.get_one(User, link.issuer_id))
+        if can_reach(db, issuer, link.user_id):
+            return db.get_one(User, link.user_id), issuer
+    raise NotFound("accounts.bad_link")

@@ -1,0 +1,1 @@
+"""Assignments: their settings, the versions of their problem, and what a student may read of it."""

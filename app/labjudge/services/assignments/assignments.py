@@ -1,0 +1,97 @@
+"""Assignments as the caller sees them: with their own deadline, attempts and score."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload
+
+from labjudge.db.database import Db
+from labjudge.db.tables.base import now
+from labjudge.db.tables.courses import Assignment, Counting, Course, PenaltyPeriod
+from labjudge.domain.messages import Lang
+from labjudge.domain.views import Feedback
+from labjudge.languages.registry import LANGUAGES
+from labjudge.services.access import Actor, is_visible, member_assignment, member_course
+from labjudge.services.paging import FIRST_PAGE, Page, Paging
+from labjudge.services.standings.counting import Rules
+from labjudge.services.standings.standings import Standing, standings_of
+from labjudge.services.standings.terms import Terms
+
+
+@dataclass(frozen=True, slots=True)
+class AssignmentView:
+    course: str
+    slug: str
+    title: str
+    version: str
+    max_score: float
+    visible: bool
+    """To students: it is open, and not hidden."""
+    opens_at: datetime | None
+    deadline: datetime | None
+    """The caller's own, after their lab group and extension."""
+    time_zone: str
+    accept_late: bool
+    late_penalty: float
+    late_penalty_per: PenaltyPeriod
+    penalty_now: float
+    """The percent that an upload would lose at this moment."""
+    counting: Counting
+    languages: tuple[str, ...]
+    feedback: Feedback
+    closed: str | None
+    """Why the caller cannot upload now. A trial run is still possible."""
+    standing: Standing
+
+
+def list_assignments(
+    db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE, lang: Lang = "en"
+) -> Page[AssignmentView]:
+    found = member_course(db, actor, course)
+    page = paging.of([each for each in assignments_of(db, found) if actor.is_staff(found.id) or is_visible(each)])
+    return paging.page(_views(db, actor, page.items, lang), page.total)
+
+
+def get_assignment(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en") -> AssignmentView:
+    return _views(db, actor, [member_assignment(db, actor, course, slug)], lang)[0]
+
+
+def assignments_of(db: Db, course: Course) -> list[Assignment]:
+    """In the order in which they were added."""
+    query = select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
+    return list(db.scalars(query.options(joinedload(Assignment.version), joinedload(Assignment.course))))
+
+
+def title_of(assignment: Assignment, lang: Lang) -> str:
+    return assignment.title or assignment.version.title.render(lang)
+
+
+def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
+    views = []
+    for assignment, standing in zip(assignments, standings_of(db, assignments, actor.id), strict=True):
+        terms = Terms(standing.deadline, standing.attempt_limit, standing.attempts)
+        closed = terms.why_closed(now(), assignment.accept_late, assignment.course.time_zone)
+        views.append(
+            AssignmentView(
+                course=assignment.course.slug,
+                slug=assignment.slug,
+                title=title_of(assignment, lang),
+                version=assignment.version_digest,
+                max_score=assignment.version.max_score,
+                visible=is_visible(assignment),
+                opens_at=assignment.opens_at,
+                deadline=standing.deadline,
+                time_zone=assignment.course.time_zone,
+                accept_late=assignment.accept_late,
+                late_penalty=assignment.late_penalty,
+                late_penalty_per=assignment.late_penalty_per,
+                penalty_now=Rules.of(assignment).penalty(standing.deadline, now()),
+                counting=assignment.counting,
+                languages=assignment.languages or tuple(LANGUAGES),
+                feedback=assignment.feedback,
+                closed=closed.render(lang) if closed and not actor.is_staff(assignment.course_id) else None,
+                standing=standing,
+            )
+        )
+    return views

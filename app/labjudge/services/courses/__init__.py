@@ -1,0 +1,1 @@
+"""Courses and the people in them, added one by one or from a class list."""

@@ -1,0 +1,168 @@
+"""Who is in a course."""
+
+from dataclasses import dataclass
+
+from pydantic import with_config
+from sqlalchemy import select
+from typing_extensions import TypedDict
+
+from labjudge.db.database import Db
+from labjudge.db.tables.courses import Course
+from labjudge.db.tables.people import Membership, Role, User
+from labjudge.domain.errors import Conflict, Forbidden, Refusal
+from labjudge.services import audit
+from labjudge.services.access import Actor, lock_course, membership, staff_course
+from labjudge.services.accounts.links import can_reach
+from labjudge.services.accounts.users import ensure_user, shut_out
+from labjudge.services.names import clean_email, clean_line
+from labjudge.services.paging import FIRST_PAGE, Page, Paging
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    login: str
+    name: str
+    email: str | None
+    role: Role
+    lab_group: str | None
+    student_id: str | None
+    active: bool
+    has_password: bool
+
+
+@with_config(extra="forbid")
+class PersonChanges(TypedDict, total=False):
+    """What is left out stays as it is."""
+
+    name: str
+    email: str | None
+    role: Role
+    lab_group: str | None
+    student_id: str | None
+    active: bool
+
+
+def list_people(
+    db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE, *, lab_group: str | None = None
+) -> Page[Person]:
+    """Staff and students, also those who have left."""
+    query = select(Membership, User).join(Membership.user).order_by(User.login)
+    query = query.where(Membership.course_id == staff_course(db, actor, course).id)
+    if lab_group:
+        query = query.where(Membership.lab_group == clean_line(lab_group, "lab_group"))
+    rows, total = paging.fetch(db, query)
+    return paging.page([_person(member) for member, _ in rows], total)
+
+
+def get_person(db: Db, actor: Actor, course: str, login: str) -> Person:
+    return _person(membership(db, staff_course(db, actor, course), login))
+
+
+def lab_groups(db: Db, actor: Actor, course: str) -> list[str]:
+    groups = select(Membership.lab_group).where(Membership.course_id == staff_course(db, actor, course).id)
+    return sorted(group for group in db.scalars(groups.where(Membership.active).distinct()) if group)
+
+
+def add_person(
+    db: Db,
+    actor: Actor,
+    course: str,
+    login: str,
+    role: Role = Role.STUDENT,
+    *,
+    name: str = "",
+    email: str | None = None,
+    lab_group: str | None = None,
+    student_id: str | None = None,
+) -> Person:
+    """An account that has this login already joins as it is, with its own name and address."""
+    with db.writing():
+        found = _locked_course(db, actor, course)
+        user = ensure_user(db, login, name, email)
+        details = _membership_values({"role": role, "lab_group": lab_group, "student_id": student_id})
+        join = db.insert(Membership).values(course_id=found.id, user_id=user.id, **details).on_conflict_do_nothing()
+        if db.scalar(join.returning(Membership.user_id)) is None:
+            raise Conflict("people.already_in", login=user.login, course=found.slug)
+        member = membership(db, found, user.login)
+        _refuse_shared_student_id(db, member)
+        _vet_as_staff(db, actor, member)
+        audit.record(db, actor, "person.added", found.id, user_id=user.id, role=role, lab_group=member.lab_group)
+        return _person(member)
+
+
+def update_person(db: Db, actor: Actor, course: str, login: str, changes: PersonChanges) -> Person:
+    """A deactivated person loses the course and leaves its scores; their submissions are kept for their return."""
+    with db.writing():
+        member = membership(db, _locked_course(db, actor, course), login)
+        reached = can_reach(db, actor, member.user_id)
+        account: dict[str, object] = {}
+        if "name" in changes:
+            account["name"] = clean_line(changes["name"], "name")
+        if "email" in changes:
+            account["email"] = clean_email(changes["email"])
+        changed = audit.change(member.user, **account)
+        if changed and not reached:
+            raise Forbidden("accounts.out_of_reach", login=member.user.login)
+        changed |= audit.change(member, **_membership_values(changes))
+        if member.user_id == actor.id and not actor.admin and (member.role is not Role.TA or not member.active):
+            raise Conflict("people.yourself")
+        if "student_id" in changed:
+            _refuse_shared_student_id(db, member)
+        if "role" in changed:
+            _vet_as_staff(db, actor, member)
+        if changed:
+            audit.record(db, actor, "person.changed", member.course_id, user_id=member.user_id, **changed)
+        return _person(member)
+
+
+def _locked_course(db: Db, actor: Actor, course: str) -> Course:
+    """Changes to one course's people, a class list's too, go one at a time, or two could take one student number."""
+    found = staff_course(db, actor, course)
+    lock_course(db, found.id)
+    return found
+
+
+def _membership_values(changes: PersonChanges) -> dict[str, object]:
+    values: dict[str, object] = {}
+    if "role" in changes:
+        if changes["role"] not in (Role.STUDENT, Role.TA):
+            raise Refusal("people.role")
+        values["role"] = Role(changes["role"])
+    if "lab_group" in changes:
+        values["lab_group"] = clean_line(changes["lab_group"], "lab_group") or None
+    if "student_id" in changes:
+        values["student_id"] = clean_line(changes["student_id"], "student_id") or None
+    if "active" in changes:
+        values["active"] = changes["active"]
+    return values
+
+
+def _vet_as_staff(db: Db, actor: Actor, member: Membership) -> None:
+    """Another course's TA may have set this account's password, and would teach this course through it."""
+    elsewhere = select(Membership).where(Membership.user_id == member.user_id, Membership.course_id != member.course_id)
+    if member.role is Role.TA and member.user.password_through_ta and db.scalar(elsewhere.exists().select()):
+        if not actor.admin:
+            raise Forbidden("people.vouched_elsewhere", login=member.user.login)
+        shut_out(db, actor, member.user)
+
+
+def _refuse_shared_student_id(db: Db, member: Membership) -> None:
+    """Exported scores are matched to the registrar's list by it."""
+    others = select(User.login).join_from(Membership, User).where(Membership.user_id != member.user_id)
+    alike = (Membership.course_id == member.course_id, Membership.student_id == member.student_id)
+    if member.student_id and (other := db.scalar(others.where(*alike).limit(1))):
+        raise Conflict("people.student_id_taken", student_id=member.student_id, login=other)
+
+
+def _person(member: Membership) -> Person:
+    user = member.user
+    return Person(
+        login=user.login,
+        name=user.name,
+        email=user.email,
+        role=member.role,
+        lab_group=member.lab_group,
+        student_id=member.student_id,
+        active=member.active,
+        has_password=user.password_hash is not None,
+    )

@@ -1,0 +1,187 @@
+"""Importing a class list: all of it or none, adding and updating students but never removing or demoting anyone."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from labjudge.db.database import Db
+from labjudge.db.tables.people import Membership, Role, User
+from labjudge.domain.errors import Conflict
+from labjudge.domain.messages import Lang, Message, say
+from labjudge.services import audit
+from labjudge.services.access import Actor, lock_course, staff_course
+from labjudge.services.accounts.links import within_reach_of
+from labjudge.services.courses.classlist.matching import Account, match, same_number
+from labjudge.services.courses.classlist.reading import read_class_list
+from labjudge.services.courses.classlist.students import ListedStudent
+from labjudge.services.names import shown
+
+
+class RosterChange(StrEnum):
+    NEW = "new"
+    ENROLLED = "enrolled"
+    """They have an account, from another course."""
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    STAFF = "staff"
+    INACTIVE = "inactive"
+
+
+@dataclass(frozen=True, slots=True)
+class FieldChange:
+    old: str | None
+    new: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RosterStudent:
+    """As they are after the import."""
+
+    row: int
+    login: str
+    name: str
+    email: str | None
+    student_id: str | None
+    lab_group: str | None
+    change: RosterChange
+    changes: dict[str, FieldChange] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class RosterImport:
+    students: list[RosterStudent]
+    notes: list[str]
+    """Each row that was left out, read on a guess or not taken as it stands."""
+    columns: list[str]
+    unused_columns: list[str]
+    not_listed: list[str]
+    """Logins of the course's active students who are not in the list. They are left as they are."""
+    dry_run: bool
+
+
+def import_roster(
+    db: Db,
+    actor: Actor,
+    course: str,
+    filename: str,
+    content: bytes,
+    *,
+    dry_run: bool = False,
+    sheet: str | None = None,
+    lang: Lang = "en",
+) -> RosterImport:
+    course_id = staff_course(db, actor, course).id
+    listed = read_class_list(shown(filename), content, sheet)
+    if dry_run:
+        plan = _Plan(db, actor, course_id, shown(filename), listed.students)
+    else:
+        try:
+            with db.writing():
+                lock_course(db, course_id)
+                plan = _Plan(db, actor, course_id, shown(filename), listed.students)
+                plan.apply()
+        except IntegrityError:
+            raise Conflict("roster.raced") from None
+    notes = sorted([*listed.notes, *plan.notes], key=lambda note: note.params["row"])
+    return RosterImport(
+        students=plan.students,
+        notes=[note.render(lang) for note in notes],
+        columns=list(listed.columns),
+        unused_columns=list(listed.unused_columns),
+        not_listed=plan.not_listed(),
+        dry_run=dry_run,
+    )
+
+
+class _Plan:
+    def __init__(self, db: Db, actor: Actor, course_id: int, file: str, listed: tuple[ListedStudent, ...]) -> None:
+        self.db, self.actor, self.course_id = db, actor, course_id
+        users = db.execute(select(User, within_reach_of(actor).label("reached"))).all()
+        self.users: dict[str, User] = {user.login: user for user, _ in users}
+        self.reached = {user.login for user, reached in users if reached}
+        members = db.scalars(select(Membership).where(Membership.course_id == course_id))
+        self.members = {member.user_id: member for member in members}
+        matching = match(file, listed, self._accounts())
+        self.notes: list[Message] = matching.notes
+        self.students = [self._planned(*pair) for pair in zip(listed, matching.logins, strict=True)]
+
+    def _accounts(self) -> list[Account]:
+        accounts = {}
+        for user in self.users.values():
+            member = self.members.get(user.id)
+            staff = user.admin or (member is not None and member.role is not Role.STUDENT)
+            number = member.student_id if member else None
+            accounts[user.id] = Account(user.login, user.name, user.email, member is not None, staff, number)
+        elsewhere = select(Membership.user_id, Membership.student_id).where(Membership.course_id != self.course_id)
+        for user_id, number in self.db.execute(elsewhere):
+            if number and user_id in accounts:
+                accounts[user_id].other_student_ids.add(number)
+        return list(accounts.values())
+
+    def _planned(self, listed: ListedStudent, login: str) -> RosterStudent:
+        user = self.users.get(login)
+        if user is None:
+            name = listed.name or ""
+            return RosterStudent(
+                listed.row, login, name, listed.email, listed.student_id, listed.group, RosterChange.NEW
+            )
+        member = self.members.get(user.id)
+        number, group = (member.student_id, member.lab_group) if member else (None, None)
+        now = RosterStudent(listed.row, login, user.name, user.email, number, group, RosterChange.UNCHANGED)
+        if user.admin or (member and member.role is not Role.STUDENT):
+            self._note(listed, say("roster.staff", login=login))
+            return replace(now, change=RosterChange.STAFF)
+        if member and not member.active:
+            self._note(listed, say("roster.inactive", login=login))
+            return replace(now, change=RosterChange.INACTIVE)
+        changes = _changes(now, listed)
+        if login not in self.reached and changes.keys() & {"name", "email"}:
+            self._note(listed, say("roster.account_kept", login=login))
+            changes = {name: change for name, change in changes.items() if name not in ("name", "email")}
+        change = RosterChange.ENROLLED if not member else RosterChange.UPDATED if changes else RosterChange.UNCHANGED
+        values: dict[str, Any] = {name: each.new for name, each in changes.items()}
+        return replace(now, change=change, changes=changes, **values)
+
+    def _note(self, listed: ListedStudent, what: Message) -> None:
+        self.notes.append(say("classlist.in_row", row=listed.row, what=what))
+
+    def not_listed(self) -> list[str]:
+        students = {each.user_id for each in self.members.values() if each.role is Role.STUDENT and each.active}
+        listed = {student.login for student in self.students}
+        return sorted(login for login, user in self.users.items() if user.id in students and login not in listed)
+
+    def apply(self) -> None:
+        for student in self.students:
+            if student.change is RosterChange.NEW:
+                self.users[student.login] = User(login=student.login, name=student.name, email=student.email)
+                self.db.add(self.users[student.login])
+        self.db.flush()
+        for student in self.students:
+            if student.change in (RosterChange.NEW, RosterChange.ENROLLED, RosterChange.UPDATED):
+                self._store(student, self.users[student.login])
+
+    def _store(self, student: RosterStudent, user: User) -> None:
+        changed = audit.change(user, name=student.name, email=student.email)
+        place = {"student_id": student.student_id, "lab_group": student.lab_group}
+        if member := self.members.get(user.id):
+            action, details = "person.changed", changed | audit.change(member, **place)
+        else:
+            self.db.add(Membership(course_id=self.course_id, user_id=user.id, role=Role.STUDENT, **place))
+            action, details = "person.added", changed | {"role": Role.STUDENT, "lab_group": student.lab_group}
+        audit.record(self.db, self.actor, action, self.course_id, user_id=user.id, **details)
+
+
+def _changes(now: RosterStudent, listed: ListedStudent) -> dict[str, FieldChange]:
+    """What the list leaves empty stays, and so do leading zeros that it has lost."""
+    said = {"name": listed.name, "email": listed.email, "student_id": listed.student_id, "lab_group": listed.group}
+    if now.email and now.email.lower() == listed.email:
+        del said["email"]
+    old, new = now.student_id, listed.student_id
+    if old and new and same_number(old, new) and len(new) <= len(old):
+        del said["student_id"]
+    return {
+        name: FieldChange(getattr(now, name), new) for name, new in said.items() if new and new != getattr(now, name)
+    }

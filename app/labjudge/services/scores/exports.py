@@ -1,0 +1,64 @@
+"""A class's scores and one-time links as spreadsheets."""
+
+import re
+
+from labjudge.db.database import Db
+from labjudge.domain.errors import Conflict
+from labjudge.domain.messages import Lang, say
+from labjudge.services.access import Actor, staff_course
+from labjudge.services.accounts.links import create_class_links
+from labjudge.services.courses.classlist.table import plain_words
+from labjudge.services.scores.scores import class_scores
+from labjudge.services.scores.spreadsheets import Cell, Download, Format, spreadsheet
+from labjudge.services.times import spelled
+
+
+def export_scores(
+    db: Db, actor: Actor, course: str, format: Format, lang: Lang = "en", *, lab_group: str | None = None
+) -> Download:
+    """A cell is empty where there is no score. After the total come the parts of scores that have manual points."""
+    scores = class_scores(db, actor, course, lab_group=lab_group, lang=lang)
+    slugs = [column.slug for column in scores.assignments]
+    split = [slug for slug in slugs if any(row.standings[slug].manual is not None for row in scores.items)]
+    header = [*_headings(lang, "login", "name", "student_id", "email", "lab_group"), *slugs, *_headings(lang, "total")]
+    header += (say(f"exports.{part}", slug=slug).render(lang) for slug in split for part in ("automatic", "manual"))
+    rows: list[list[Cell]] = [
+        [row.user, row.name, row.student_id, row.email, row.lab_group, *(row.scores[slug] for slug in slugs), row.total]
+        + [points for slug in split for points in (row.standings[slug].automatic, row.standings[slug].manual)]
+        for row in scores.items
+    ]
+    return spreadsheet(download_name(course, lab_group, "scores"), [header, *rows], format, lang)
+
+
+def export_links(
+    db: Db,
+    actor: Actor,
+    course: str,
+    base_url: str,
+    format: Format,
+    lang: Lang = "en",
+    *,
+    lab_group: str | None = None,
+    everyone: bool = False,
+) -> Download:
+    """Makes new links, which replace these students' earlier ones. The sheet is laid out for a mail merge.
+
+    A student whose link only an admin may make is listed without an address, so that a merge sends them nothing.
+    """
+    zone = staff_course(db, actor, course).time_zone
+    made = create_class_links(db, actor, course, base_url, lab_group=lab_group, everyone=everyone)
+    if not made.links and not made.skipped:
+        raise Conflict("exports.no_students" if everyone else "exports.no_links")
+    rows: list[list[Cell]] = [[*_headings(lang, "login", "name", "email", "link", "valid_until")]]
+    rows += ([link.login, link.name, link.email, link.url, spelled(link.expires_at, zone)] for link in made.links)
+    rows += ([login, None, None, say("exports.ask_an_admin").render(lang), None] for login in made.skipped)
+    return spreadsheet(download_name(course, lab_group, "links"), rows, format, lang, for_excel=False)
+
+
+def download_name(*parts: str | None) -> str:
+    """Plain ASCII, which every browser and shell takes."""
+    return re.sub(r"[^a-z0-9-]", "", "-".join(word for part in parts for word in plain_words(part or "")))[:120]
+
+
+def _headings(lang: Lang, *keys: str) -> list[str]:
+    return [say(f"exports.{key}").render(lang) for key in keys]

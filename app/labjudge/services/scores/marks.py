@@ -1,0 +1,155 @@
+"""What staff grant one student in one assignment: manual points, an override, an extension."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import select
+
+from labjudge.db.database import Db
+from labjudge.db.tables.courses import Assignment, Extension
+from labjudge.db.tables.marks import ManualPoints, Override
+from labjudge.db.tables.people import Membership, User
+from labjudge.domain.errors import Refusal
+from labjudge.services import audit
+from labjudge.services.access import Actor, member_assignment, membership, require_staff, staff_assignment
+from labjudge.services.assignments.assignment_settings import MAX_ATTEMPTS
+from labjudge.services.names import clean_note, lookup_key
+from labjudge.services.paging import FIRST_PAGE, Page, Paging
+from labjudge.services.standings.standings import Standing, standing_of
+from labjudge.services.times import to_utc
+
+MAX_POINTS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class ExtensionView:
+    user: str
+    deadline: datetime | None
+    extra_attempts: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """The student reads all of it, the reasons too."""
+
+    user: str
+    name: str
+    standing: Standing
+    manual_note: str | None
+    override_reason: str | None
+    extension: ExtensionView | None
+
+
+def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
+    """For staff, and for the student."""
+    assignment = member_assignment(db, actor, course, slug)
+    if lookup_key(login) != actor.login:
+        require_staff(actor, assignment.course_id)
+    user = membership(db, assignment.course, login).user
+    key = (assignment.id, user.id)
+    manual, override, extension = db.get(ManualPoints, key), db.get(Override, key), db.get(Extension, key)
+    return Marks(
+        user=user.login,
+        name=user.name,
+        standing=standing_of(db, assignment, user.id),
+        manual_note=manual.note if manual else None,
+        override_reason=override.reason if override else None,
+        extension=_extension(user.login, extension) if extension else None,
+    )
+
+
+def set_manual_points(db: Db, actor: Actor, course: str, slug: str, login: str, points: float, note: str = "") -> Marks:
+    """They may be negative."""
+    assignment = staff_assignment(db, actor, course, slug)
+    values = {"points": _points(points, least=-MAX_POINTS), "note": clean_note(note, "note")}
+    return _put(db, actor, assignment, login, ManualPoints, values)
+
+
+def clear_manual_points(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
+    return _put(db, actor, staff_assignment(db, actor, course, slug), login, ManualPoints, None)
+
+
+def set_override(db: Db, actor: Actor, course: str, slug: str, login: str, score: float, reason: str) -> Marks:
+    assignment = staff_assignment(db, actor, course, slug)
+    if not (reason := clean_note(reason, "reason")):
+        raise Refusal("marks.no_reason")
+    return _put(db, actor, assignment, login, Override, {"score": _points(score, least=0), "reason": reason})
+
+
+def clear_override(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
+    return _put(db, actor, staff_assignment(db, actor, course, slug), login, Override, None)
+
+
+def set_extension(
+    db: Db,
+    actor: Actor,
+    course: str,
+    slug: str,
+    login: str,
+    deadline: datetime | None = None,
+    extra_attempts: int = 0,
+    reason: str = "",
+) -> Marks:
+    """It also holds for what was uploaded before. A time without an offset is in the course's time zone."""
+    assignment = staff_assignment(db, actor, course, slug)
+    if not 0 <= extra_attempts <= MAX_ATTEMPTS:
+        raise Refusal("marks.extra_attempts", limit=MAX_ATTEMPTS)
+    if deadline is None and not extra_attempts:
+        raise Refusal("marks.empty_extension")
+    until = deadline and to_utc(deadline, assignment.course.time_zone)
+    values = {"deadline": until, "extra_attempts": extra_attempts, "reason": clean_note(reason, "reason")}
+    return _put(db, actor, assignment, login, Extension, values)
+
+
+def clear_extension(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
+    return _put(db, actor, staff_assignment(db, actor, course, slug), login, Extension, None)
+
+
+def list_extensions(db: Db, actor: Actor, course: str, slug: str, paging: Paging = FIRST_PAGE) -> Page[ExtensionView]:
+    granted = select(User.login, Extension).join_from(Extension, User).order_by(User.login)
+    rows, total = paging.fetch(
+        db, granted.where(Extension.assignment_id == staff_assignment(db, actor, course, slug).id)
+    )
+    return paging.page([_extension(login, extension) for login, extension in rows], total)
+
+
+_TOPICS: dict[type, str] = {ManualPoints: "manual_points", Override: "override", Extension: "extension"}
+
+
+def _put(
+    db: Db,
+    actor: Actor,
+    assignment: Assignment,
+    login: str,
+    table: type[ManualPoints | Override | Extension],
+    values: dict[str, Any] | None,
+) -> Marks:
+    """Set the student's row of this table, or with no values delete it."""
+    with db.writing():
+        user_id = membership(db, assignment.course, login).user_id
+        db.get(Membership, (assignment.course_id, user_id), with_for_update=True)
+        key = {"assignment_id": assignment.id, "user_id": user_id}
+        row = db.get(table, key)
+        if values is not None:
+            row = row or table(**key)
+            db.add(row)
+            if changed := audit.change(row, **values):
+                audit.record(db, actor, f"{_TOPICS[table]}.set", assignment.course_id, **key, **changed)
+        elif row is not None:
+            names = [column.name for column in table.__table__.columns if column.name not in key]
+            was: dict[str, Any] = {name: {"from": getattr(row, name), "to": None} for name in names}
+            audit.record(db, actor, f"{_TOPICS[table]}.cleared", assignment.course_id, **key, **was)
+            db.delete(row)
+    return get_marks(db, actor, assignment.course.slug, assignment.slug, login)
+
+
+def _points(points: float, least: int) -> float:
+    if not least <= points <= MAX_POINTS:
+        raise Refusal("marks.points", least=least, most=MAX_POINTS)
+    return round(points, 6)
+
+
+def _extension(login: str, extension: Extension) -> ExtensionView:
+    return ExtensionView(login, extension.deadline, extension.extra_attempts, extension.reason)

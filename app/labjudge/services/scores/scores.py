@@ -1,0 +1,70 @@
+"""The scores of a class: students by assignments."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from labjudge.db.database import Db
+from labjudge.db.tables.people import Membership, User
+from labjudge.domain.messages import Lang
+from labjudge.services.access import Actor, staff_course
+from labjudge.services.assignments.assignments import assignments_of, title_of
+from labjudge.services.paging import EVERYTHING, Paging
+from labjudge.services.standings.standings import Standing, active_students, standings
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreColumn:
+    slug: str
+    title: str
+    max_score: float
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreRow:
+    user: str
+    name: str
+    email: str | None
+    student_id: str | None
+    lab_group: str | None
+    scores: dict[str, float | None]
+    """By assignment."""
+    total: float
+    standings: dict[str, Standing]
+    """How each score came about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    assignments: list[ScoreColumn]
+    items: list[ScoreRow]
+    total: int
+    """Students on all pages together."""
+    limit: int
+    offset: int
+
+
+def class_scores(
+    db: Db, actor: Actor, course: str, paging: Paging = EVERYTHING, *, lab_group: str | None = None, lang: Lang = "en"
+) -> Scores:
+    """Of active students, by login."""
+    found = staff_course(db, actor, course)
+    assignments = assignments_of(db, found)
+    members = active_students(lab_group)
+    people = select(User.id, User.login, User.name, User.email, Membership.student_id, Membership.lab_group)
+    people = people.join_from(Membership, User).where(Membership.course_id == found.id, members).order_by(User.login)
+    students, total = paging.fetch(db, people)
+    if len(students) < total:
+        members = Membership.user_id.in_([student.id for student in students])
+    stood = standings(db, assignments, members)
+    columns = [(assignment.id, assignment.slug) for assignment in assignments]
+    rows = []
+    for user_id, login, name, email, student_id, group in students:
+        # A student who was moved or deactivated between the two queries is left out, not shown without scores.
+        if not columns or (columns[0][0], user_id) in stood:
+            own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
+            scores = {slug: standing.score for slug, standing in own.items()}
+            in_all = round(sum(score for score in scores.values() if score), 6)
+            rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own))
+    heads = [ScoreColumn(each.slug, title_of(each, lang), each.version.max_score) for each in assignments]
+    return Scores(heads, rows, total, paging.limit, paging.offset)

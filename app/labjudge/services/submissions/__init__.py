@@ -1,0 +1,1 @@
+"""Taking an upload, storing its runs, and reading it back."""

@@ -1,0 +1,167 @@
+"""Reading submissions: one with its report, its source, and a student's history."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import aliased
+
+from labjudge.db import queue
+from labjudge.db.database import Db
+from labjudge.db.tables.base import MAX_ID
+from labjudge.db.tables.courses import Assignment, Course
+from labjudge.db.tables.people import User
+from labjudge.db.tables.submissions import Run, RunExplanation, Submission, Upload
+from labjudge.domain.errors import NotFound
+from labjudge.domain.messages import Lang
+from labjudge.domain.verdicts import Verdict
+from labjudge.domain.views import Feedback, ReportView, view
+from labjudge.languages.source import Source
+from labjudge.languages.uploads import read_upload
+from labjudge.services.access import (
+    Actor,
+    may_read,
+    member_assignment,
+    membership,
+    readable_submission,
+    require_staff,
+)
+from labjudge.services.names import lookup_key
+from labjudge.services.paging import FIRST_PAGE, Page, Paging
+from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.standings import Standing, standing_of
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionSummary:
+    id: int
+    course: str
+    assignment: str
+    user: str
+    name: str
+    uploaded_by: str | None
+    filename: str
+    language: str
+    size: int
+    created_at: datetime
+    trial: bool
+    status: queue.Status
+    verdict: Verdict | None
+    score: float | None
+    """Before any penalty. A trial run has none."""
+    late: bool
+    """This and the next three are filled in once it has a score."""
+    penalty: float
+    """In percent."""
+    points: float | None
+    """After the penalty."""
+    counts: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionView(SubmissionSummary):
+    progress: queue.Progress | None
+    """None once it is done."""
+    version: str | None
+    """The digest of the problem version that it was judged on."""
+    report: ReportView | None
+    """There as soon as the tests have run; its diagnosis and counterexample come by the time it is done."""
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    filename: str
+    language: str
+    content: bytes
+
+
+# Columns and not objects, built once: a whole class polls this.
+_uploader = aliased(User)
+_FACTS = (
+    select(
+        *(Submission.id, Submission.assignment_id, Submission.user_id, Submission.filename, Submission.language),
+        *(Submission.size, Submission.created_at, Submission.trial, Submission.run_id, Submission.verdict),
+        *(Submission.score, queue.STATUS, Assignment.course_id, Assignment.slug, Course.slug.label("course")),
+        *(User.login, User.name, _uploader.login.label("uploader")),
+    )
+    .join_from(Submission, Assignment)
+    .join(Course, Course.id == Assignment.course_id)
+    .join(User, User.id == Submission.user_id)
+    .outerjoin(_uploader, _uploader.id == Submission.uploader_id)
+)
+_FACTS_OF_ONE = _FACTS.where(Submission.id == bindparam("id"))
+
+
+def get_submission(db: Db, actor: Actor, submission_id: int, lang: Lang = "en") -> SubmissionView:
+    """A student's report is cut to the assignment's level of feedback."""
+    row = db.connection().execute(_FACTS_OF_ONE, {"id": submission_id}).first() if 0 < submission_id <= MAX_ID else None
+    if row is None or not may_read(actor, row.course_id, row.user_id):
+        raise NotFound("access.no_submission", id=submission_id)
+    progress = None if row.status is queue.Status.DONE else queue.progress(db, row.id)
+    if row.run_id is None:
+        return SubmissionView(**_summary(row, None, Standing()), progress=progress, version=None, report=None)
+    assignment = db.get_one(Assignment, row.assignment_id)
+    version, report, explanation = db.execute(
+        select(Run.version_digest, Run.report, RunExplanation.explanation)
+        .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
+        .where(Run.id == row.run_id)
+    ).one()
+    feedback = Feedback.STAFF if actor.is_staff(row.course_id) else assignment.feedback
+    summary = _summary(row, Rules.of(assignment), standing_of(db, assignment, row.user_id))
+    return SubmissionView(
+        **summary, progress=progress, version=version, report=view(report, explanation, feedback, lang)
+    )
+
+
+def get_source(db: Db, actor: Actor, submission_id: int) -> SourceFile:
+    """The bytes as uploaded."""
+    submission = readable_submission(db, actor, submission_id)
+    return SourceFile(submission.filename, submission.language, db.get_one(Upload, submission.id).content)
+
+
+def get_program(db: Db, actor: Actor, submission_id: int) -> Source:
+    """The upload as the judge reads it."""
+    submission = readable_submission(db, actor, submission_id)
+    return read_upload(submission.filename, submission.upload.content, submission.upload.languages)
+
+
+def list_submissions(
+    db: Db, actor: Actor, course: str, slug: str, paging: Paging = FIRST_PAGE, *, login: str | None = None
+) -> Page[SubmissionSummary]:
+    """The caller's own, or for staff anyone's; newest first, with trial runs."""
+    assignment = member_assignment(db, actor, course, slug)
+    user_id = actor.id
+    if login and lookup_key(login) != actor.login:
+        require_staff(actor, assignment.course_id)
+        user_id = membership(db, assignment.course, login).user_id
+    own = _FACTS.where(Submission.assignment_id == assignment.id, Submission.user_id == user_id)
+    rows, total = paging.fetch(db, own.order_by(Submission.created_at.desc(), Submission.id.desc()))
+    rules, standing = Rules.of(assignment), standing_of(db, assignment, user_id)
+    return paging.page([SubmissionSummary(**_summary(row, rules, standing)) for row in rows], total)
+
+
+def _summary(row: Any, rules: Rules | None, standing: Standing) -> dict[str, Any]:
+    weighed = None
+    if rules and row.score is not None and not row.trial:
+        weighed = rules.weigh(Graded(row.created_at, row.id, row.verdict, row.score), standing.deadline)
+    return {
+        "id": row.id,
+        "course": row.course,
+        "assignment": row.slug,
+        "user": row.login,
+        "name": row.name,
+        "uploaded_by": row.uploader,
+        "filename": row.filename,
+        "language": row.language,
+        "size": row.size,
+        "created_at": row.created_at,
+        "trial": row.trial,
+        "status": row.status,
+        "verdict": row.verdict,
+        "score": row.score,
+        "late": weighed.late if weighed else False,
+        "penalty": weighed.penalty if weighed else 0.0,
+        "points": weighed.points if weighed else None,
+        "counts": standing.submission == row.id,
+    }

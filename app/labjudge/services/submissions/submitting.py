@@ -1,0 +1,160 @@
+"""Taking an upload. It is committed together with its job before anyone is told that it was taken."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, select
+
+from labjudge.db import queue
+from labjudge.db.database import Db
+from labjudge.db.failures import require_room
+from labjudge.db.tables.base import now
+from labjudge.db.tables.courses import Assignment
+from labjudge.db.tables.people import User
+from labjudge.db.tables.submissions import Submission, Upload
+from labjudge.domain.errors import Conflict, Refusal, Throttled
+from labjudge.languages.registry import LANGUAGES
+from labjudge.languages.uploads import read_upload
+from labjudge.services import audit
+from labjudge.services.access import Actor, member_assignment, membership, staff_assignment
+from labjudge.services.names import clean_line
+from labjudge.services.standings.terms import terms_of
+from labjudge.services.times import to_utc
+
+_MINUTE = timedelta(minutes=1)
+_NTH_LATEST = (
+    select(Submission.created_at)
+    .where(Submission.user_id == bindparam("user"), Submission.created_at > bindparam("since"))
+    .order_by(Submission.created_at.desc())
+    .offset(bindparam("skipped"))
+    .limit(1)
+)
+_WITH_KEY = select(Submission, queue.STATUS).where(
+    Submission.uploader_id == bindparam("uploader"), Submission.idempotency_key == bindparam("key")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    id: int
+    status: queue.Status
+
+
+def submit(
+    db: Db,
+    actor: Actor,
+    course: str,
+    slug: str,
+    filename: str,
+    content: bytes,
+    *,
+    trial: bool = False,
+    idempotency_key: str | None = None,
+    received_at: datetime | None = None,
+) -> Receipt:
+    """`received_at` is when the last byte arrived, so that waiting in a busy server makes nobody late.
+
+    A trial runs on the samples alone and uses no attempt. Staff are bound by no deadline or limit.
+    """
+    assert actor.id is not None
+    at = received_at or now()
+    assignment = member_assignment(db, actor, course, slug)
+    submission = _prepared(db, actor, assignment, actor.id, filename, content, idempotency_key)
+    submission.trial, submission.created_at = trial, at
+    student = not actor.is_staff(assignment.course_id)
+    accept_late, zone = assignment.accept_late, assignment.course.time_zone
+    bound = student and not trial and (assignment.attempt_limit is not None or not accept_late)
+    with db.writing():
+        if earlier := _first_sent(db, submission):
+            return earlier
+        if student:
+            _refuse_a_flood(db, actor.id)
+        if bound and (closed := terms_of(db, submission.assignment_id, actor.id).why_closed(at, accept_late, zone)):
+            raise Conflict(closed)
+        return _store(db, submission)
+
+
+def submit_for(
+    db: Db,
+    actor: Actor,
+    course: str,
+    slug: str,
+    login: str,
+    filename: str,
+    content: bytes,
+    *,
+    submitted_at: datetime | None = None,
+    idempotency_key: str | None = None,
+) -> Receipt:
+    """On a student's behalf, past any deadline or limit. `submitted_at` is when they handed it in some other way."""
+    assignment = staff_assignment(db, actor, course, slug)
+    user_id = membership(db, assignment.course, login).user_id
+    at = to_utc(submitted_at, assignment.course.time_zone) if submitted_at else now()
+    if at > now():
+        raise Refusal("submissions.in_the_future")
+    submission = _prepared(db, actor, assignment, user_id, filename, content, idempotency_key)
+    submission.trial, submission.created_at = False, at
+    with db.writing():
+        if earlier := _first_sent(db, submission):
+            return earlier
+        receipt = _store(db, submission)
+        audit.record(
+            db, actor, "submission.uploaded", assignment.course_id,
+            assignment_id=assignment.id, user_id=user_id, submission=receipt.id, submitted_at=at,
+        )  # fmt: skip
+        return receipt
+
+
+def _prepared(
+    db: Db, actor: Actor, assignment: Assignment, user_id: int, filename: str, content: bytes, key: str | None
+) -> Submission:
+    languages = assignment.languages or tuple(LANGUAGES)
+    source = read_upload(filename, content, languages)
+    require_room(db.database.engine, db.settings, len(content))
+    return Submission(
+        assignment_id=assignment.id,
+        user_id=user_id,
+        uploader_id=actor.id,
+        filename=source.name,
+        language=source.language.name,
+        size=len(content),
+        sha256=hashlib.sha256(content).hexdigest(),
+        idempotency_key=clean_line(key, "idempotency_key") or None,
+        upload=Upload(content=content, languages=languages),
+    )
+
+
+def _first_sent(db: Db, new: Submission) -> Receipt | None:
+    """If this is a retry. From here to the commit, the same user's other uploads wait."""
+    if not db.database.sqlite:
+        db.execute(select(User.id).where(User.id == new.uploader_id).with_for_update(key_share=True))
+    if new.idempotency_key is None:
+        return None
+    found = db.execute(_WITH_KEY, {"uploader": new.uploader_id, "key": new.idempotency_key}).first()
+    if found is None:
+        return None
+    old, status = found
+    if any(
+        getattr(old, name) != getattr(new, name) for name in ("assignment_id", "user_id", "trial", "filename", "sha256")
+    ):
+        raise Refusal("submissions.key_reused", id=old.id)
+    return Receipt(old.id, status)
+
+
+def _refuse_a_flood(db: Db, user_id: int) -> None:
+    limit, moment = db.settings.uploads_per_minute, now()
+    if oldest := db.connection().scalar(
+        _NTH_LATEST, {"user": user_id, "since": moment - _MINUTE, "skipped": limit - 1}
+    ):
+        raise Throttled(
+            "submissions.too_often", limit=limit, seconds=math.ceil((oldest + _MINUTE - moment).total_seconds())
+        )
+
+
+def _store(db: Db, submission: Submission) -> Receipt:
+    db.add(submission)
+    db.flush()
+    queue.enqueue(db, submission)
+    return Receipt(submission.id, queue.Status.QUEUED)

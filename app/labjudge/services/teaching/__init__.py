@@ -1,0 +1,1 @@
+"""What staff learn from the submissions and write back: reviews, comments, mistakes and statistics."""

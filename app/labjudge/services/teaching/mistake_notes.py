@@ -1,0 +1,89 @@
+"""One note on a mistake, for everyone who has made it or makes it later."""
+
+from typing import Any
+
+from sqlalchemy import func, select
+
+from labjudge.db.database import Db
+from labjudge.db.tables.base import now
+from labjudge.db.tables.courses import Assignment
+from labjudge.db.tables.submissions import Run, RunExplanation, Submission
+from labjudge.db.tables.teaching import MistakeNote
+from labjudge.domain.errors import NotFound, Refusal
+from labjudge.domain.views import Feedback
+from labjudge.services import audit
+from labjudge.services.access import Actor, readable_submission, staff_assignment
+from labjudge.services.names import clean_note, lookup_key, shown
+from labjudge.services.teaching.mistakes import NoteView, mistake_keys, note_view
+
+
+def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
+    """A student is told the words alone: neither who else made the mistake, nor the group's example."""
+    submission = readable_submission(db, actor, submission_id)
+    assignment = submission.assignment
+    if submission.run_id is None or not (actor.is_staff(assignment.course_id) or assignment.feedback is Feedback.FULL):
+        return []
+    diagnosis, outputs = db.execute(
+        select(RunExplanation.diagnosis_code, Run.outputs_digest)
+        .select_from(Run)
+        .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
+        .where(Run.id == submission.run_id)
+    ).one()
+    notes = db.scalars(
+        select(MistakeNote)
+        .where(
+            MistakeNote.assignment_id == assignment.id, MistakeNote.mistake_key.in_(mistake_keys(diagnosis, outputs))
+        )
+        .order_by(MistakeNote.mistake_key)
+    )
+    return [note_view(note) for note in notes]
+
+
+def set_note(db: Db, actor: Actor, course: str, slug: str, key: str, text: str) -> NoteView:
+    with db.writing():
+        assignment, note = _locked_note(db, actor, course, slug, key)
+        if not (text := clean_note(text, "note")):
+            raise Refusal("teaching.empty_note")
+        if note is None:
+            key = lookup_key(key)
+            note = MistakeNote(
+                assignment_id=assignment.id, mistake_key=key, example_run_id=_example(db, assignment, key)
+            )
+        if changed := audit.change(note, text=text):
+            note.author_id, note.written_at = actor.id, now()
+            db.add(note)
+            details = {"mistake": note.mistake_key, **changed}
+            audit.record(db, actor, "note.set", assignment.course_id, assignment_id=assignment.id, **details)
+            db.flush()
+            db.refresh(note)
+        return note_view(note)
+
+
+def delete_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> None:
+    with db.writing():
+        assignment, note = _locked_note(db, actor, course, slug, key)
+        if note is not None:
+            db.delete(note)
+            details: dict[str, Any] = {"mistake": note.mistake_key, "text": note.text}
+            audit.record(db, actor, "note.deleted", assignment.course_id, assignment_id=assignment.id, **details)
+
+
+def _locked_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> tuple[Assignment, MistakeNote | None]:
+    assignment = staff_assignment(db, actor, course, slug)
+    db.execute(select(Assignment.id).where(Assignment.id == assignment.id).with_for_update(key_share=True))
+    return assignment, db.get(MistakeNote, (assignment.id, lookup_key(key)))
+
+
+def _example(db: Db, assignment: Assignment, key: str) -> int:
+    """Any run will do, as the group's last member may have mended the mistake while the note was being typed."""
+    runs = db.execute(
+        select(func.min(Run.id), RunExplanation.diagnosis_code, Run.outputs_digest)
+        .join(Submission, Submission.id == Run.submission_id)
+        .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
+        .where(Submission.assignment_id == assignment.id, ~Submission.trial)
+        .group_by(RunExplanation.diagnosis_code, Run.outputs_digest)
+    )
+    fitting: list[int] = [run_id for run_id, diagnosis, outputs in runs if key in mistake_keys(diagnosis, outputs)]
+    if not fitting:
+        raise NotFound("teaching.no_mistake", key=shown(key))
+    return min(fitting)

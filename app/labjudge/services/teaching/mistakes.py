@@ -1,0 +1,172 @@
+"""Students whose programs fail in the same way: with the same diagnosis, or else with the same outputs."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import case, func, select
+
+from labjudge.db.database import Db
+from labjudge.db.tables.courses import Assignment
+from labjudge.db.tables.people import Membership, User
+from labjudge.db.tables.submissions import Run, RunExplanation, Submission
+from labjudge.db.tables.teaching import MistakeNote
+from labjudge.domain.messages import Lang, say
+from labjudge.domain.reports import Explanation, Report
+from labjudge.domain.verdicts import Verdict
+from labjudge.domain.views import CounterexampleView, Feedback, TestView, view
+from labjudge.services.access import Actor, staff_assignment
+from labjudge.services.names import clean_line
+from labjudge.services.paging import FIRST_PAGE, Page, Paging
+from labjudge.services.standings.standings import ACTIVE_STUDENTS
+from labjudge.services.teaching.comments import signature
+
+Kind = Literal["diagnosis", "outputs"]
+
+
+@dataclass(frozen=True, slots=True)
+class NoteView:
+    text: str
+    author: str | None
+    written_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    user: str
+    name: str
+    lab_group: str | None
+    submission_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class MistakeGroup:
+    key: str
+    kind: Kind
+    title: str
+    diagnosis: str | None
+    verdict: Verdict
+    size: int
+    members: list[Member]
+    example_submission_id: int
+    """Its run gives the title, the verdict, the counterexample and the first failure."""
+    counterexample: CounterexampleView | None
+    first_failure: TestView | None
+    note: NoteView | None
+    note_shown: bool
+    """A note says what is wrong, as a diagnosis does, so students see it only with full feedback."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Failure:
+    member: Member
+    run_id: int
+    keys: list[str]
+    """The first is that of its group."""
+
+
+def mistake_keys(diagnosis: str | None, outputs_digest: str | None) -> list[str]:
+    """Notes are stored under these keys, so the way they are made must never change."""
+    mistakes = (("diagnosis", diagnosis), ("outputs", outputs_digest))
+    return [f"{kind}-{hashlib.sha256(value.encode()).hexdigest()[:16]}" for kind, value in mistakes if value]
+
+
+def note_view(note: MistakeNote) -> NoteView:
+    return NoteView(note.text, signature(note.author), note.written_at)
+
+
+def _open_failures(db: Db, assignment: Assignment) -> list[_Failure]:
+    """Each active student's latest program that ran, unless one of theirs was accepted. Oldest first."""
+    latest = (
+        select(func.max(Submission.id).label("id"))
+        .where(Submission.assignment_id == assignment.id, ~Submission.trial)
+        .where(Submission.verdict.not_in((Verdict.COMPILE_ERROR, Verdict.JUDGE_ERROR)))
+        .group_by(Submission.user_id)
+        .having(func.max(case((Submission.verdict == Verdict.ACCEPTED, 1), else_=0)) == 0)
+        .subquery()
+    )
+    rows = db.execute(
+        select(User.login, User.name, Membership.lab_group, Submission.id)
+        .add_columns(Run.id, RunExplanation.diagnosis_code, Run.outputs_digest)
+        .select_from(latest)
+        .join(Submission, Submission.id == latest.c.id)
+        .join(Run, Run.id == Submission.run_id)
+        .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
+        .join(User, User.id == Submission.user_id)
+        .join(Membership, (Membership.user_id == User.id) & (Membership.course_id == assignment.course_id))
+        .where(ACTIVE_STUDENTS)
+        .order_by(Submission.id)
+    )
+    failures = (_Failure(Member(*row[:4]), row[4], mistake_keys(row[5], row[6])) for row in rows)
+    return [failure for failure in failures if failure.keys]
+
+
+def mistake_groups(
+    db: Db,
+    actor: Actor,
+    course: str,
+    slug: str,
+    lang: Lang = "en",
+    paging: Paging = FIRST_PAGE,
+    *,
+    lab_group: str | None = None,
+) -> Page[MistakeGroup]:
+    """Largest first. A mistake that has a note stays listed when nobody makes it any more."""
+    assignment = staff_assignment(db, actor, course, slug)
+    lab_group = clean_line(lab_group, "lab_group")
+    stored = db.scalars(select(MistakeNote).where(MistakeNote.assignment_id == assignment.id))
+    notes = {note.mistake_key: note for note in stored}
+    groups: dict[str, list[_Failure]] = defaultdict(list, {key: [] for key in notes})
+    for failure in _open_failures(db, assignment):
+        if not lab_group or failure.member.lab_group == lab_group:
+            # A note written before the diagnosis arrived still reaches the student, so its group shows them too.
+            for key in failure.keys[:1] + [key for key in failure.keys[1:] if key in notes]:
+                groups[key].append(failure)
+    page = paging.of(sorted(groups, key=lambda key: (-len(groups[key]), key)))
+    examples = {key: _typical(groups[key]).run_id if groups[key] else notes[key].example_run_id for key in page.items}
+    runs = db.execute(
+        select(Run.id, Run.submission_id, Run.report, RunExplanation.explanation)
+        .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
+        .where(Run.id.in_(examples.values()))
+    )
+    shown = {run.id: _Example(run.submission_id, run.report, run.explanation) for run in runs}
+    items = [_group(key, groups[key], shown[run], notes.get(key), assignment, lang) for key, run in examples.items()]
+    return paging.page(items, page.total)
+
+
+@dataclass(frozen=True, slots=True)
+class _Example:
+    submission_id: int
+    report: Report
+    explanation: Explanation | None
+
+
+def _typical(failures: list[_Failure]) -> _Failure:
+    """The oldest of those with the commonest outputs: the oldest is the likeliest to be explained already."""
+    outputs = Counter(failure.keys[-1] for failure in failures)
+    return max(failures, key=lambda failure: outputs[failure.keys[-1]])
+
+
+def _group(
+    key: str, failures: list[_Failure], example: _Example, note: MistakeNote | None, assignment: Assignment, lang: Lang
+) -> MistakeGroup:
+    seen = view(example.report, example.explanation, Feedback.STAFF, lang)
+    failed = [test for test in seen.tests if test.verdict.is_failure]
+    diagnosis = example.explanation.diagnosis if example.explanation and key.startswith("diagnosis") else None
+    alike = say("teaching.same_outputs", verdict=seen.verdict.label, failed=len(failed), total=len(seen.tests))
+    return MistakeGroup(
+        key=key,
+        kind="diagnosis" if diagnosis else "outputs",
+        title=(diagnosis.message if diagnosis else alike).render(lang),
+        diagnosis=diagnosis.code if diagnosis else None,
+        verdict=seen.verdict,
+        size=len(failures),
+        members=sorted((failure.member for failure in failures), key=lambda member: member.user),
+        example_submission_id=example.submission_id,
+        counterexample=seen.counterexample,
+        first_failure=failed[0] if failed else None,
+        note=note_view(note) if note else None,
+        note_shown=assignment.feedback is Feedback.FULL,
+    )

@@ -1,0 +1,1 @@
+"""What the pages ask of a browser: cookies, proof against forged forms, and headers."""

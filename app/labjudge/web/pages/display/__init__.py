@@ -1,0 +1,1 @@
+"""Data as a page shows it: drawings, listings, statements, numbers and times."""

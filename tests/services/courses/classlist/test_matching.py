@@ -1,0 +1,38 @@
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from labjudge.services.courses.classlist.matching import Account, match
+from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
+
+NAMES = st.sampled_from(["Anna Nowak", "Anna Kos", "Jan Kos", "Jan Lis"])
+NUMBERS = st.none() | st.sampled_from(["11", "22", "33", "44"])
+EMAILS = st.none() | st.sampled_from(["a@x.example", "a@y.example", "b@x.example"])
+LOGINS = st.sampled_from(["a", "b", "11", "jan.kos"])
+ACCOUNTS = st.lists(
+    st.builds(Account, LOGINS, NAMES, EMAILS, st.just(True), st.booleans(), NUMBERS),
+    max_size=3,
+    unique_by=(lambda each: each.login, lambda each: each.student_id or each.login + "?"),
+)
+ROWS = st.lists(
+    st.tuples(NAMES, st.none() | LOGINS, EMAILS, NUMBERS),
+    min_size=1,
+    max_size=3,
+    unique_by=tuple((lambda row, at=at: row[at] or row) for at in (1, 2, 3)),
+)
+
+
+@given(ACCOUNTS, ROWS)
+def test_no_account_goes_to_two_students_or_to_one_with_another_number_or_an_unrelated_name(accounts, rows):
+    students = [ListedStudent(number, *row) for number, row in enumerate(rows)]
+    try:
+        logins = match("list.csv", students, accounts).logins
+    except UnclearList:
+        assume(False)
+    assert len(set(logins)) == len(students)
+    known = {account.login: account for account in accounts}
+    for student, login in zip(students, logins, strict=True):
+        if account := known.get(login):
+            assert None in (student.student_id, account.student_id) or student.student_id == account.student_id
+            pairs = [(student.login, login), (student.email, account.email), (student.student_id, account.student_id)]
+            agreeing = sum(listed is not None and listed == stored for listed, stored in pairs)
+            assert agreeing >= 2 or set(student.name.split()) & set(account.name.split())
