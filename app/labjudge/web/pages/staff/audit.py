@@ -39,7 +39,7 @@ class Line:
 
 @router.get(PREFIX + "/audit")
 def audit_page(visit: StaffVisit, assignment: str = "", user: str = "", by: str = "", page: PageNumber = 1) -> Response:
-    log = audit_log(*visit.asker, page_of(page, 50), assignment=assignment, user=user, by=by)
+    log = audit_log(*visit.in_course, page_of(page, 50), assignment=assignment, user=user, by=by)
     lines = [in_words(entry, visit.lang, visit.course.time_zone) for entry in log.items]
     chosen = {"assignment": assignment, "user": user, "by": by}
     return visit.render("audit.html", "audit", log=log, lines=lines, chosen=chosen, assignments=visit.assignments())

@@ -32,7 +32,7 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
     try:
         filename, content = _file(form)
         sheet, confirmed = form.text("sheet") or None, form.ticked("confirm")
-        found = import_roster(*visit.asker, filename, content, dry_run=not confirmed, sheet=sheet, lang=visit.lang)
+        found = import_roster(*visit.in_course, filename, content, dry_run=not confirmed, sheet=sheet, lang=visit.lang)
     except SeveralSheets as refusal:
         return _page(visit, sheets=refusal.sheets, carried=_carried(filename, content))
     except Refusal as refusal:

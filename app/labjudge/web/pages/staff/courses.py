@@ -26,7 +26,7 @@ def course_settings_page(visit: StaffVisit) -> Response:
 @router.post(PREFIX + "/settings")
 def save_course_settings(visit: StaffVisit, form: SentForm) -> Response:
     try:
-        update_course(*visit.asker, {"title": form.text("title"), "time_zone": form.text("time_zone")})
+        update_course(*visit.in_course, {"title": form.text("title"), "time_zone": form.text("time_zone")})
     except Refusal as refusal:
         return course_settings_page(visit.refusing(form, refusal))
     return visit.go_to("/settings", say("staff.saved"))

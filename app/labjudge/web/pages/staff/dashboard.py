@@ -31,7 +31,7 @@ class Card:
 @router.get("")
 def dashboard_page(visit: StaffVisit) -> Response:
     # In this order, as an assignment may be added between the two, but never removed.
-    assignments, summaries = visit.assignments(), assignment_summaries(*visit.asker)
+    assignments, summaries = visit.assignments(), assignment_summaries(*visit.in_course)
     cards = [_card(visit, assignment, summaries[assignment.slug]) for assignment in assignments]
     unreviewed = SubmissionFilter(reviewed=False, counted=True)
     return visit.render(
@@ -39,13 +39,13 @@ def dashboard_page(visit: StaffVisit) -> Response:
         "dashboard",
         cards=cards,
         students=cards[0].statistics.students if cards else None,
-        latest=course_submissions(*visit.asker, None, _LATEST),
-        unreviewed=course_submissions(*visit.asker, unreviewed, _COUNT_ONLY).total,
-        failures=judge_errors(*visit.asker, _COUNT_ONLY, visit.lang).total,
+        latest=course_submissions(*visit.in_course, None, _LATEST),
+        unreviewed=course_submissions(*visit.in_course, unreviewed, _COUNT_ONLY).total,
+        failures=judge_errors(*visit.in_course, _COUNT_ONLY, visit.lang).total,
     )
 
 
 def _card(visit: Visit, assignment: AssignmentView, statistics: Summary) -> Card:
-    mistakes = mistake_groups(*visit.asker, assignment.slug, visit.lang, _COMMONEST).items
+    mistakes = mistake_groups(*visit.in_course, assignment.slug, visit.lang, _COMMONEST).items
     spread = spread_chart(statistics.spread, visit.lang)
     return Card(assignment, statistics, spread, [mistake for mistake in mistakes if mistake.size])

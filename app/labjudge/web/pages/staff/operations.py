@@ -12,7 +12,7 @@ router = APIRouter(prefix=PREFIX + "/queue")
 
 @router.get("")
 def queue_page(visit: StaffVisit, page: PageNumber = 1) -> Response:
-    failures = judge_errors(*visit.asker, page_of(page, 50), visit.lang)
+    failures = judge_errors(*visit.in_course, page_of(page, 50), visit.lang)
     return visit.render("queue.html", "queue", state=operations(visit.db, visit.actor), failures=failures)
 
 
@@ -23,4 +23,4 @@ def queue_state(visit: StaffVisit) -> Response:
 
 @router.post("/retry")
 def retry_every_judge_error(visit: StaffVisit) -> Response:
-    return visit.go_to("/queue", say("staff_operations.retried", count=retry_judge_errors(*visit.asker)))
+    return visit.go_to("/queue", say("staff_operations.retried", count=retry_judge_errors(*visit.in_course)))

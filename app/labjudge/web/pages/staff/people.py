@@ -23,7 +23,7 @@ router = APIRouter(prefix=PREFIX)
 
 @router.get("/people")
 def people_page(visit: StaffVisit, group: str = "", search: str = "", page: PageNumber = 1) -> Response:
-    everyone = list_people(*visit.asker, EVERYTHING, lab_group=group).items
+    everyone = list_people(*visit.in_course, EVERYTHING, lab_group=group).items
     found = [each for each in everyone if matches(search, each.name, each.login, each.email, each.student_id)]
     found.sort(key=lambda each: (not each.active, each.role is Role.STUDENT, by_family_name(each.name, each.login)))
     context = {"groups": visit.lab_groups(), "group": group, "search": search}
@@ -46,7 +46,9 @@ def download_links_sheet(visit: StaffVisit, form: SentForm, base_url: BaseUrl) -
     kind: Literal["csv", "xlsx"] = "csv" if form.text("format") == "csv" else "xlsx"
     group, everyone = form.text("group") or None, form.ticked("everyone")
     try:
-        return attachment(export_links(*visit.asker, base_url, kind, visit.lang, lab_group=group, everyone=everyone))
+        return attachment(
+            export_links(*visit.in_course, base_url, kind, visit.lang, lab_group=group, everyone=everyone)
+        )
     except Refusal as refusal:
         return people_page(visit.refusing(form, refusal))
 
@@ -66,7 +68,7 @@ def save_person(visit: StaffVisit, login: str, form: SentForm) -> Response:
             "lab_group": form.text("lab_group"),
             "student_id": form.text("student_id"),
         }
-        update_person(*visit.asker, login, changes)
+        update_person(*visit.in_course, login, changes)
     except Refusal as refusal:
         return _person_page(visit.refusing(form, refusal), login)
     return visit.go_to(f"/students/{login}", say("staff.saved"))
@@ -75,7 +77,7 @@ def save_person(visit: StaffVisit, login: str, form: SentForm) -> Response:
 @router.post("/people/{login}/active")
 def save_person_active(visit: StaffVisit, login: str, form: SentForm) -> Response:
     try:
-        person = update_person(*visit.asker, login, {"active": form.ticked("active")})
+        person = update_person(*visit.in_course, login, {"active": form.ticked("active")})
     except Refusal as refusal:
         return _person_page(visit.refusing(form, refusal), login)
     done = "staff_people.reactivated" if person.active else "staff_people.deactivated"
@@ -85,13 +87,13 @@ def save_person_active(visit: StaffVisit, login: str, form: SentForm) -> Respons
 @router.post("/people/{login}/link")
 def show_new_link(visit: StaffVisit, login: str, form: SentForm, base_url: BaseUrl) -> Response:
     try:
-        link = create_link(*visit.asker, login, base_url)
+        link = create_link(*visit.in_course, login, base_url)
     except Refusal as refusal:
         return _person_page(visit.refusing(form, refusal), login)
     return _person_page(visit, login, link)
 
 
 def _person_page(visit: Visit, login: str, link: Link | None = None) -> Response:
-    person = get_person(*visit.asker, login)
-    work = [(each, get_marks(*visit.asker, each.slug, login)) for each in visit.assignments()]
+    person = get_person(*visit.in_course, login)
+    work = [(each, get_marks(*visit.in_course, each.slug, login)) for each in visit.assignments()]
     return visit.render("person.html", "people", person=person, work=work, link=link, groups=visit.lab_groups())

@@ -35,7 +35,7 @@ def save_new_assignment(visit: StaffVisit, form: SentForm) -> Response:
     slug = form.text("slug").strip()
     try:
         with _problem(visit, slug, form) as problem:
-            publishing.add_assignment(*visit.asker, slug, problem, hidden=form.ticked("hidden"))
+            publishing.add_assignment(*visit.in_course, slug, problem, hidden=form.ticked("hidden"))
     except Refusal as refusal:
         return new_assignment_page(visit.refusing(form, refusal))
     return visit.go_to(f"/assignments/{visit.assignment(slug).slug}/problem", say("staff_problem.added"))
@@ -43,7 +43,7 @@ def save_new_assignment(visit: StaffVisit, form: SentForm) -> Response:
 
 @router.get("/assignments/{slug}/problem")
 def problem_page(visit: StaffVisit, slug: str) -> Response:
-    versions = publishing.list_versions(*visit.asker, slug, EVERYTHING, visit.lang).items
+    versions = publishing.list_versions(*visit.in_course, slug, EVERYTHING, visit.lang).items
     context = {"versions": versions, "bundled": bundled_names(), "limit": MAX_PACKAGE_BYTES}
     return visit.render("problem.html", "dashboard", assignment=visit.assignment(slug), **context)
 
@@ -54,7 +54,7 @@ def save_problem_version(visit: StaffVisit, slug: str, form: SentForm) -> Respon
     slug = visit.assignment(slug).slug
     try:
         with _problem(visit, slug, form) as problem:
-            version = publishing.add_version(*visit.asker, slug, problem, publish=False)
+            version = publishing.add_version(*visit.in_course, slug, problem, publish=False)
     except Refusal as refusal:
         return problem_page(visit.refusing(form, refusal), slug)
     done = "staff_problem.same" if version.published else "staff_problem.stored"
@@ -63,13 +63,13 @@ def save_problem_version(visit: StaffVisit, slug: str, form: SentForm) -> Respon
 
 @router.post("/assignments/{slug}/versions/{digest}/publish")
 def publish_problem_version(visit: StaffVisit, slug: str, digest: str) -> Response:
-    version = publishing.publish_version(*visit.asker, slug, digest)
+    version = publishing.publish_version(*visit.in_course, slug, digest)
     return visit.go_to(f"/assignments/{slug}/problem", say("staff_problem.now_published", version=version.digest[:12]))
 
 
 @router.get("/assignments/{slug}/versions/{digest}/package")
 def download_problem_version(visit: StaffVisit, slug: str, digest: str) -> Response:
-    return get_package(*visit.asker, visit.assignment(slug).slug, digest)
+    return get_package(*visit.in_course, visit.assignment(slug).slug, digest)
 
 
 def _problem(visit: Visit, slug: str, form: Form) -> AbstractContextManager[str | Path]:

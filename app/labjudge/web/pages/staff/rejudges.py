@@ -33,10 +33,10 @@ def rejudges_page(visit: StaffVisit, assignment: str = "", page: PageNumber = 1)
     return visit.render(
         "rejudges.html",
         "rejudges",
-        rejudges=list_rejudges(*visit.asker, page_of(page, 30)),
+        rejudges=list_rejudges(*visit.in_course, page_of(page, 30)),
         assignments=visit.assignments(),
         assignment=assignment,
-        logins=[person.login for person in list_people(*visit.asker, EVERYTHING).items],
+        logins=[person.login for person in list_people(*visit.in_course, EVERYTHING).items],
         verdicts=list(Verdict),
     )
 
@@ -51,7 +51,7 @@ def begin_rejudge(visit: StaffVisit, form: SentForm) -> Response:
             only_counted=form.ticked("only_counted"),
             version=form.text("version") or None,
         )
-        return visit.go_to(f"/rejudges/{start_rejudge(*visit.asker, chosen)}")
+        return visit.go_to(f"/rejudges/{start_rejudge(*visit.in_course, chosen)}")
     except Refusal as refusal:
         return rejudges_page(visit.refusing(form, refusal))
 

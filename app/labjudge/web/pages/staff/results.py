@@ -20,7 +20,7 @@ _MISTAKES_PER_PAGE = 20
 
 @router.get("")
 def results_page(visit: StaffVisit, slug: str, group: str = "") -> Response:
-    statistics = assignment_statistics(*visit.asker, slug, lab_group=group)
+    statistics = assignment_statistics(*visit.in_course, slug, lab_group=group)
     return visit.render(
         "results.html",
         "dashboard",
@@ -36,7 +36,7 @@ def results_page(visit: StaffVisit, slug: str, group: str = "") -> Response:
 
 @router.get("/mistakes")
 def mistakes_page(visit: StaffVisit, slug: str, group: str = "", page: PageNumber = 1) -> Response:
-    mistakes = mistake_groups(*visit.asker, slug, visit.lang, page_of(page, _MISTAKES_PER_PAGE), lab_group=group)
+    mistakes = mistake_groups(*visit.in_course, slug, visit.lang, page_of(page, _MISTAKES_PER_PAGE), lab_group=group)
     context = {"mistakes": mistakes, "groups": visit.lab_groups(), "group": group}
     return visit.render("mistakes.html", "dashboard", assignment=visit.assignment(slug), **context)
 
@@ -45,9 +45,9 @@ def mistakes_page(visit: StaffVisit, slug: str, group: str = "", page: PageNumbe
 def save_mistake_note(visit: StaffVisit, slug: str, key: str, form: SentForm) -> Response:
     try:
         if form.ticked("remove"):
-            delete_note(*visit.asker, slug, key)
+            delete_note(*visit.in_course, slug, key)
         else:
-            set_note(*visit.asker, slug, key, form.text("text"))
+            set_note(*visit.in_course, slug, key, form.text("text"))
     except Refusal as refusal:
         # On a page of its own, as the group may have gone from the list while the note was being written.
         return visit.refusing(form, refusal).render(

@@ -23,7 +23,7 @@ def scores_page(
     visit: StaffVisit, group: str = "", search: str = "", sort: str = "name", down: bool = False, page: PageNumber = 1
 ) -> Response:
     """`sort` is `name`, `group`, `total`, or `score.` and an assignment."""
-    scores = class_scores(*visit.asker, lab_group=group, lang=visit.lang)
+    scores = class_scores(*visit.in_course, lab_group=group, lang=visit.lang)
     rows = [row for row in scores.items if not search or matches(search, row.name, row.user, row.student_id)]
     return visit.render(
         "scores.html",
@@ -42,12 +42,12 @@ def scores_page(
 
 @router.get("/exports/scores")
 def download_scores_sheet(visit: StaffVisit, format: Format = "xlsx", group: str = "") -> Response:
-    return attachment(export_scores(*visit.asker, format, visit.lang, lab_group=group or None))
+    return attachment(export_scores(*visit.in_course, format, visit.lang, lab_group=group or None))
 
 
 @router.get("/exports/sources")
 def download_sources_archive(visit: StaffVisit, assignment: str = "", group: str = "") -> Response:
-    return attachment(export_sources(*visit.asker, assignment=assignment or None, lab_group=group or None))
+    return attachment(export_sources(*visit.in_course, assignment=assignment or None, lab_group=group or None))
 
 
 def _sorted(rows: list[ScoreRow], sort: str, down: bool) -> list[ScoreRow]:

@@ -27,7 +27,7 @@ _GROUP, _PROBLEM = "deadline.", "problem."
 
 @router.get("")
 def settings_page(visit: StaffVisit, slug: str) -> Response:
-    settings = get_settings(*visit.asker, slug)
+    settings = get_settings(*visit.in_course, slug)
     return visit.render(
         "settings.html",
         "dashboard",
@@ -39,15 +39,15 @@ def settings_page(visit: StaffVisit, slug: str) -> Response:
             (key, _worded(visit.lang, key), [(value, _worded(visit.lang, key, value)) for value in values])
             for key, values in settings.problem_choices.items()
         ],
-        extensions=list_extensions(*visit.asker, slug, EVERYTHING).items,
+        extensions=list_extensions(*visit.in_course, slug, EVERYTHING).items,
     )
 
 
 @router.post("")
 def save_settings(visit: StaffVisit, slug: str, form: SentForm) -> Response:
-    before = get_settings(*visit.asker, slug)
+    before = get_settings(*visit.in_course, slug)
     try:
-        after = update_settings(*visit.asker, slug, _changes(form, before, visit.course.time_zone))
+        after = update_settings(*visit.in_course, slug, _changes(form, before, visit.course.time_zone))
     except Refusal as refusal:
         return settings_page(visit.refusing(form, refusal), slug)
     if after.problem_settings != before.problem_settings:

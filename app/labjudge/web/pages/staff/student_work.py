@@ -24,10 +24,10 @@ def student_work_page(visit: StaffVisit, login: str, slug: str, page: PageNumber
     return visit.render(
         "student_work.html",
         "scores",
-        person=get_person(*visit.asker, login),
+        person=get_person(*visit.in_course, login),
         assignment=visit.assignment(slug),
-        marks=marks.get_marks(*visit.asker, slug, login),
-        submissions=list_submissions(*visit.asker, slug, page_of(page), login=login),
+        marks=marks.get_marks(*visit.in_course, slug, login),
+        submissions=list_submissions(*visit.in_course, slug, page_of(page), login=login),
     )
 
 
@@ -46,7 +46,7 @@ def diff_page(visit: StaffVisit, old: int, new: int) -> Response:
 def save_manual_points(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
         points = form.number("points", "staff_work.points")
-        marks.set_manual_points(*visit.asker, slug, login, points, form.text("note"))
+        marks.set_manual_points(*visit.in_course, slug, login, points, form.text("note"))
 
     return _save(visit, login, slug, form, grant, marks.clear_manual_points)
 
@@ -55,7 +55,7 @@ def save_manual_points(visit: StaffVisit, login: str, slug: str, form: SentForm)
 def save_override(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
         score = form.number("score", "staff_work.final_score")
-        marks.set_override(*visit.asker, slug, login, score, form.text("reason"))
+        marks.set_override(*visit.in_course, slug, login, score, form.text("reason"))
 
     return _save(visit, login, slug, form, grant, marks.clear_override)
 
@@ -63,10 +63,10 @@ def save_override(visit: StaffVisit, login: str, slug: str, form: SentForm) -> R
 @router.post(_WORK + "/extension")
 def save_extension(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
-        before = marks.get_marks(*visit.asker, slug, login).extension
+        before = marks.get_marks(*visit.in_course, slug, login).extension
         deadline = form.time("deadline", visit.course.time_zone, before.deadline if before else None)
         attempts = form.whole_number("extra_attempts", "staff_work.extra_attempts") or 0
-        marks.set_extension(*visit.asker, slug, login, deadline, attempts, form.text("reason"))
+        marks.set_extension(*visit.in_course, slug, login, deadline, attempts, form.text("reason"))
 
     return _save(visit, login, slug, form, grant, marks.clear_extension)
 
@@ -75,7 +75,9 @@ def save_extension(visit: StaffVisit, login: str, slug: str, form: SentForm) -> 
 def upload_for_student(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     try:
         file, handed_in = form.file("file"), form.time("submitted_at")
-        receipt = submit_for(*visit.asker, slug, login, file.filename or "", file.file.read(), submitted_at=handed_in)
+        receipt = submit_for(
+            *visit.in_course, slug, login, file.filename or "", file.file.read(), submitted_at=handed_in
+        )
     except Refusal as refusal:
         return student_work_page(visit.refusing(form, refusal), login, slug)
     return visit.go_to(f"/students/{login}/{slug}", say("staff_work.uploaded", id=receipt.id))
@@ -86,7 +88,7 @@ def _save(
 ) -> Response:
     try:
         if form.ticked("remove"):
-            clear(*visit.asker, slug, login)
+            clear(*visit.in_course, slug, login)
         else:
             grant()
     except Refusal as refusal:

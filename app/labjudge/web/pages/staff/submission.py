@@ -52,7 +52,7 @@ def submissions_page(
     return visit.render(
         "submissions.html",
         "submissions",
-        submissions=course_submissions(*visit.asker, only, page_of(page, 50)),
+        submissions=course_submissions(*visit.in_course, only, page_of(page, 50)),
         only=only,
         assignments=visit.assignments(),
         groups=visit.lab_groups(),
@@ -93,7 +93,7 @@ def save_review(visit: SubmissionVisit, submission_id: RowId, form: SentForm) ->
     if not form.ticked("next"):
         return redirect(visit.request, f"/submissions/{submission_id}")
     slug = staff_submission(visit.db, visit.actor, submission_id).assignment.slug
-    waiting = course_submissions(*visit.asker, SubmissionFilter(slug, reviewed=False, counted=True), Paging(1))
+    waiting = course_submissions(*visit.in_course, SubmissionFilter(slug, reviewed=False, counted=True), Paging(1))
     if not waiting.items:
         return visit.go_to(f"/assignments/{slug}", say("staff_review.all_reviewed"))
     left = say("staff_review.left", count=waiting.total)

@@ -38,7 +38,7 @@ class Visit:
     refused: Refused | None = None
 
     @property
-    def asker(self) -> tuple[database.Db, Actor, str]:
+    def in_course(self) -> tuple[database.Db, Actor, str]:
         """The first three arguments of a course's services."""
         return self.db, self.actor, self.course.slug
 
@@ -47,13 +47,13 @@ class Visit:
         return PREFIX.format(course=self.course.slug)
 
     def assignment(self, slug: str) -> AssignmentView:
-        return get_assignment(*self.asker, slug, self.lang)
+        return get_assignment(*self.in_course, slug, self.lang)
 
     def assignments(self) -> list[AssignmentView]:
-        return list_assignments(*self.asker, EVERYTHING, self.lang).items
+        return list_assignments(*self.in_course, EVERYTHING, self.lang).items
 
     def lab_groups(self) -> list[str]:
-        return sorted(lab_groups(*self.asker), key=alphabetical)
+        return sorted(lab_groups(*self.in_course), key=alphabetical)
 
     def refusing(self, form: Form, refusal: Refusal) -> Self:
         """The page that it renders shows the reason in the form that was sent, with all that was typed."""
