@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from labjudge.domain.limits import Limits
-from labjudge.sandbox.sandbox import Role, Sandbox
+from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM
+from labjudge.sandbox.sandbox import Sandbox
 from tests.fixtures.canaries import AS_THE_SANDBOXES_USER
 from tests.fixtures.programs import built
 
+POLICIES = [PROGRAM, COMPILER, CHECKER]
 LIMITS = Limits(cpu_ms=5000)
 READING = ["read", "list"]
 CHANGING = [
@@ -38,9 +40,9 @@ class Probe:
         self.program = program
         self.path = folder / "probe"
 
-    def inside(self, role, attempts, target=""):
+    def inside(self, policy, attempts, target=""):
         """The attempts that were not refused."""
-        with Sandbox(role, files={"probe": self.program}, executable={"probe"}) as box:
+        with Sandbox(policy, files={"probe": self.program}, executable={"probe"}) as box:
             said = {what: box.run(["./probe", what, str(target)], LIMITS) for what in attempts}
         return [what for what, facts in said.items() if facts.stdout + facts.stderr != b"refused\n"]
 
@@ -71,34 +73,34 @@ def test_the_canary_is_defenceless_without_a_sandbox(probe, canary, attempt):
     assert probe.outside([attempt], canary.path) == [attempt]
 
 
-@pytest.mark.parametrize("role", Role)
-def test_a_file_outside_can_be_neither_read_nor_changed(tier, role, probe, canary):
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_file_outside_can_be_neither_read_nor_changed(tier, policy, probe, canary):
     before = canary.state()
     through_proc = f"/proc/self/root{canary.path}"
     for target in (canary.path, "../" * 12 + str(canary.path), through_proc):
         # A linker is told that its chmod worked, though nothing is done.
-        assert probe.inside(role, READING + CHANGING, target) == ["chmod"] * (role is Role.COMPILER)
+        assert probe.inside(policy, READING + CHANGING, target) == ["chmod"] * (policy.builds)
     assert canary.state() == before
 
 
-@pytest.mark.parametrize("role", Role)
-def test_another_submissions_folder_is_out_of_reach(tier, role, probe):
-    with Sandbox(Role.COMPILER, files={"theirs.c": b"secret"}) as other:
+@pytest.mark.parametrize("policy", POLICIES)
+def test_another_submissions_folder_is_out_of_reach(tier, policy, probe):
+    with Sandbox(COMPILER, files={"theirs.c": b"secret"}) as other:
         theirs = Path(other.run(["/usr/bin/pwd"], LIMITS, env={}).stderr.decode().strip(), "theirs.c")
         assert theirs.read_bytes() == b"secret"
-        assert probe.inside(role, ["read", "list", "append", "create", "remove"], theirs) == []
+        assert probe.inside(policy, ["read", "list", "append", "create", "remove"], theirs) == []
 
 
-@pytest.mark.parametrize("role", [Role.PROGRAM, Role.CHECKER])
-def test_nothing_can_be_left_in_the_working_folder_for_the_next_test(tier, role, probe):
-    assert probe.inside(role, READING, "./probe") == READING
-    assert probe.inside(role, CHANGING, "./probe") == []
+@pytest.mark.parametrize("policy", [PROGRAM, CHECKER])
+def test_nothing_can_be_left_in_the_working_folder_for_the_next_test(tier, policy, probe):
+    assert probe.inside(policy, READING, "./probe") == READING
+    assert probe.inside(policy, CHANGING, "./probe") == []
 
 
 def test_nothing_can_be_left_in_a_temporary_folder(tier, probe, canary):
     for folder in map(Path, ("/tmp", "/var/tmp", "/dev/shm")):
         try:
-            assert probe.inside(Role.PROGRAM, ["create"], folder / canary.secret) == []
+            assert probe.inside(PROGRAM, ["create"], folder / canary.secret) == []
         finally:
             (folder / f"{canary.secret}.new").unlink(missing_ok=True)
 
@@ -111,21 +113,21 @@ def test_one_tests_input_is_gone_by_the_next(tier):
     assert (first.stdout, second.stdout) == (b"one two", b"")
 
 
-@pytest.mark.parametrize("role", Role)
-def test_the_judges_environment_and_descriptors_stay_outside(tier, role, probe, canary, monkeypatch):
+@pytest.mark.parametrize("policy", POLICIES)
+def test_the_judges_environment_and_descriptors_stay_outside(tier, policy, probe, canary, monkeypatch):
     monkeypatch.setenv("LABJUDGE_TOKEN", canary.secret)
     with canary.path.open() as held:
         os.set_inheritable(held.fileno(), True)
-        assert probe.inside(role, ["inherit"]) == []
-        with Sandbox(role) as box:
+        assert probe.inside(policy, ["inherit"]) == []
+        with Sandbox(policy) as box:
             facts = box.run(["/usr/bin/env"], LIMITS)
     assert b"PATH=" in facts.stdout + facts.stderr
     assert canary.secret.encode() not in facts.stdout + facts.stderr
 
 
-@pytest.mark.parametrize("role", Role)
+@pytest.mark.parametrize("policy", POLICIES)
 @pytest.mark.parametrize("kind", ["tcp", "udp", "unix", "abstract"])
-def test_no_listener_can_be_reached(tier, role, kind, probe, canary):
+def test_no_listener_can_be_reached(tier, policy, kind, probe, canary):
     local = kind in ("unix", "abstract")
     name = str(canary.path.with_name("socket"))
     with socket.socket(
@@ -137,31 +139,31 @@ def test_no_listener_can_be_reached(tier, role, kind, probe, canary):
         if kind != "udp":
             listener.listen()
         target = name if local else listener.getsockname()[1]
-        assert probe.inside(role, [kind], target) == []
+        assert probe.inside(policy, [kind], target) == []
         assert probe.outside([kind], target) == [kind]
 
 
-@pytest.mark.parametrize("role", [Role.PROGRAM, Role.CHECKER])
-def test_a_program_cannot_start_a_process(tier, role, probe):
-    assert probe.inside(role, ["fork", "clone3", "spawn"]) == []
+@pytest.mark.parametrize("policy", [PROGRAM, CHECKER])
+def test_a_program_cannot_start_a_process(tier, policy, probe):
+    assert probe.inside(policy, ["fork", "clone3", "spawn"]) == []
     assert probe.outside(["fork", "spawn"]) == ["fork", "spawn"]
 
 
-@pytest.mark.parametrize("role", Role)
-def test_no_other_process_can_be_signalled_slowed_or_read(tier, role, probe, bystander):
-    assert probe.inside(role, AT_A_PROCESS + AT_A_PROCESS_WHERE_ALLOWED, bystander.pid) == []
+@pytest.mark.parametrize("policy", POLICIES)
+def test_no_other_process_can_be_signalled_slowed_or_read(tier, policy, probe, bystander):
+    assert probe.inside(policy, AT_A_PROCESS + AT_A_PROCESS_WHERE_ALLOWED, bystander.pid) == []
     assert probe.outside(AT_A_PROCESS, bystander.pid) == AT_A_PROCESS
 
 
-@pytest.mark.parametrize("role", Role)
-def test_the_supervisor_cannot_be_signalled_slowed_or_read(tier, role, probe):
-    assert probe.inside(role, AT_A_PROCESS + AT_A_PROCESS_WHERE_ALLOWED, "parent") == []
+@pytest.mark.parametrize("policy", POLICIES)
+def test_the_supervisor_cannot_be_signalled_slowed_or_read(tier, policy, probe):
+    assert probe.inside(policy, AT_A_PROCESS + AT_A_PROCESS_WHERE_ALLOWED, "parent") == []
 
 
-@pytest.mark.parametrize("role", Role)
-def test_nothing_escapes_the_measure_of_memory_or_the_final_kill(tier, role, probe):
+@pytest.mark.parametrize("policy", POLICIES)
+def test_nothing_escapes_the_measure_of_memory_or_the_final_kill(tier, policy, probe):
     everywhere = ["memory-file", "shared-memory", "system-v", "leave-group"]
-    assert probe.inside(role, [*everywhere, "io-uring", "keyring", "namespace"]) == []
+    assert probe.inside(policy, [*everywhere, "io-uring", "keyring", "namespace"]) == []
     assert probe.outside(everywhere) == everywhere
 
 
@@ -177,7 +179,7 @@ def running(marker):
 
 def test_a_compilers_children_do_not_outlive_it(tier, canary):
     script = "import os, time\nif os.fork() == 0:\n    time.sleep(30)\nprint('forked')"
-    with Sandbox(Role.COMPILER) as box:
+    with Sandbox(COMPILER) as box:
         facts = box.run(["/usr/bin/python3", "-Sc", script, canary.secret], LIMITS)
         assert facts.stderr == b"forked\n"
         assert running(canary.secret) == []

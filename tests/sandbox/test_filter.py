@@ -8,10 +8,11 @@ import struct
 
 import pytest
 
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM
 from labjudge.sandbox.seccomp import compile_filter
 from labjudge.sandbox.syscalls import OWN_PID, rules
 
+POLICIES = [PROGRAM, COMPILER, CHECKER]
 LIBRARY = ctypes.CDLL("libseccomp.so.2")
 LIBRARY.seccomp_arch_resolve_name.restype = ctypes.c_uint32
 ALLOW, KILL, ERRNO = 0x7FFF0000, 0x80000000, 0x50000
@@ -42,7 +43,7 @@ def decide(program, architecture, call, *arguments):
 
 @pytest.mark.parametrize("architecture", ["x86_64", "aarch64"])
 def test_a_program_gets_the_same_answers_on_both_architectures(architecture):
-    program = compile_filter(rules(Role.PROGRAM), architecture)
+    program = compile_filter(rules(PROGRAM), architecture)
     expected = {
         ("write",): ALLOW,
         ("openat", 0, 0, os.O_RDONLY): ALLOW,
@@ -75,9 +76,9 @@ def test_a_program_gets_the_same_answers_on_both_architectures(architecture):
 
 
 def test_a_call_made_as_another_architecture_does_nothing():
-    assert decide(compile_filter(rules(Role.PROGRAM), "x86_64"), "x86", "write") == NO_SUCH_CALL
+    assert decide(compile_filter(rules(PROGRAM), "x86_64"), "x86", "write") == NO_SUCH_CALL
 
 
-@pytest.mark.parametrize("role", Role)
-def test_every_rule_names_a_real_call(role):
-    assert [rule.call for rule in rules(role) if LIBRARY.seccomp_syscall_resolve_name(rule.call.encode()) == -1] == []
+@pytest.mark.parametrize("policy", POLICIES)
+def test_every_rule_names_a_real_call(policy):
+    assert [rule.call for rule in rules(policy) if LIBRARY.seccomp_syscall_resolve_name(rule.call.encode()) == -1] == []

@@ -9,7 +9,8 @@ import pytest
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, MIB, Limits
 from labjudge.sandbox.facts import Exceeded
-from labjudge.sandbox.sandbox import Role, Sandbox
+from labjudge.sandbox.policy import CHECKER
+from labjudge.sandbox.sandbox import Sandbox
 
 ROOMY = Limits(10_000)
 
@@ -79,14 +80,14 @@ def test_a_flood_on_stderr_costs_nothing_and_only_its_two_ends_are_kept(tier):
 
 
 def test_a_checker_finds_its_feedback_folder_empty_on_each_run(tier):
-    with Sandbox(Role.CHECKER) as box:
+    with Sandbox(CHECKER) as box:
         assert box.run(["/usr/bin/tee", "feedback/first"], ROOMY, stdin=b"1").succeeded
         assert box.run(["/usr/bin/tee", "feedback/second"], ROOMY, stdin=b"2").succeeded
         assert box.collect(lambda _: True) == {"feedback/second": b"2"}
 
 
 def test_a_checker_can_make_a_temporary_file(tier):
-    with Sandbox(Role.CHECKER) as box:
+    with Sandbox(CHECKER) as box:
         assert box.run(["/usr/bin/mktemp"], ROOMY).stdout.startswith(b"feedback/")
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from labjudge.domain.limits import Limits
 from labjudge.sandbox.memory_files import memory_file, seal
-from labjudge.sandbox.sandbox import Role, Sandbox
+from labjudge.sandbox.policy import PROGRAM
+from labjudge.sandbox.sandbox import Sandbox
 
 
 @pytest.mark.parametrize(
@@ -32,5 +33,5 @@ def test_programs_run_under_a_python_that_was_built_without_memory_files(monkeyp
         for name in dir(module):
             if name.startswith(("memfd_", "MFD_", "F_ADD_SEALS", "F_SEAL_")):
                 monkeypatch.delattr(module, name)
-    with Sandbox(Role.PROGRAM, files={}) as box:
+    with Sandbox(PROGRAM, files={}) as box:
         assert box.run(["/bin/cat"], Limits(cpu_ms=5000), stdin=b"echo").stdout == b"echo"

@@ -9,7 +9,7 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.messages import Message, say
 from labjudge.domain.text import printable
 from labjudge.sandbox.facts import Exceeded
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import PROGRAM, Policy
 
 if TYPE_CHECKING:
     from labjudge.languages.language import Program
@@ -22,9 +22,9 @@ _QUOTED_BYTES = 400
 class Resident:
     """It is compiled when first needed. Each thread borrows a sandbox of its own, which then waits for the next."""
 
-    def __init__(self, name: str, build: Callable[[], "Program"], role: Role = Role.PROGRAM) -> None:
+    def __init__(self, name: str, build: Callable[[], "Program"], policy: Policy = PROGRAM) -> None:
         self.name = name
-        self._build, self._role = build, role
+        self._build, self._policy = build, policy
         self._program: Program | None = None
         self._building, self._lending = threading.Lock(), threading.Lock()
         self._idle: list[Runner] = []
@@ -40,7 +40,7 @@ class Resident:
             yield runner
             with self._lending:
                 # A program with a compiler's rights may have changed its folder, so that one is never used twice.
-                if kept := closings == self._closings and self._role is not Role.COMPILER:
+                if kept := closings == self._closings and not self._policy.builds:
                     self._idle.append(runner)
         finally:
             if not kept:
@@ -59,7 +59,7 @@ class Resident:
 
         with self._building:
             self._program = self._program or self._build()
-        return Runner(self._program, self._role).__enter__()
+        return Runner(self._program, self._policy).__enter__()
 
 
 def built(name: str, source: Callable[[], "Source"]) -> "Program":

@@ -11,7 +11,8 @@ from labjudge.domain.messages import Message, say
 from labjudge.languages.compiling import toolchain_of
 from labjudge.languages.language import Program
 from labjudge.sandbox.facts import Exceeded, Facts
-from labjudge.sandbox.sandbox import Role, Sandbox
+from labjudge.sandbox.policy import PROGRAM, Policy
+from labjudge.sandbox.sandbox import Sandbox
 
 _EXPLAINED_SIGNALS = ("SIGSEGV", "SIGFPE", "SIGABRT", "SIGILL", "SIGTRAP", "SIGBUS", "SIGSYS")
 
@@ -29,17 +30,17 @@ class Run:
 
 
 class Runner(ExitStack):
-    def __init__(self, program: Program, role: Role = Role.PROGRAM) -> None:
+    def __init__(self, program: Program, policy: Policy = PROGRAM) -> None:
         super().__init__()
         self._program = program
-        self._role = role
+        self._policy = policy
 
     def __enter__(self) -> "Runner":
         program = self._program
         toolchain = toolchain_of(program.language)
         self._launch = program.language.launch(program, toolchain)
         box = Sandbox(
-            self._role, files=program.files, executable=self._launch.executable, readable=self._launch.readable
+            self._policy, files=program.files, executable=self._launch.executable, readable=self._launch.readable
         )
         self._box = self.enter_context(box)
         return self

@@ -12,7 +12,8 @@ from labjudge.languages.names import restore_names
 from labjudge.languages.toolchain import Toolchain
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.parts import SYSTEM_PATH
-from labjudge.sandbox.sandbox import Role, Sandbox
+from labjudge.sandbox.policy import COMPILER
+from labjudge.sandbox.sandbox import Sandbox
 
 # The processor time is for all attempts together; the output is the largest file that a compiler may write.
 COMPILE_LIMITS = Limits(cpu_ms=20_000, memory_bytes=1024 * MIB, output_bytes=128 * MIB, threads=64)
@@ -44,7 +45,7 @@ class Workshop(ExitStack):
         """`names` gives the student's name for each staged one."""
         self.names, self.staged = dict(names), set(files)
         content = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
-        box = Sandbox(Role.COMPILER, files=content, readable=(*self.toolchain.readable, *readable))
+        box = Sandbox(COMPILER, files=content, readable=(*self.toolchain.readable, *readable))
         self._box = self.enter_context(box)
 
     def attempt(self, argv: Sequence[str | Path], *, whole: bool = True) -> bool:

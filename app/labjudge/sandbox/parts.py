@@ -11,7 +11,7 @@ from pathlib import Path
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.paths import cache_dir, write_whole
 from labjudge.domain.text import printable
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import Policy
 from labjudge.sandbox.stage import lend
 
 SYSTEM_PATH = "/usr/bin:/bin"
@@ -27,13 +27,14 @@ def supervisor_path() -> str:
 
 
 @cache
-def seccomp_filter(role: Role) -> bytes:
-    built = cache_dir("sandbox") / f"{role}-{_digest('syscalls.py', 'seccomp.py')}.bpf"
+def seccomp_filter(policy: Policy) -> bytes:
+    name = hashlib.sha256(repr(policy).encode()).hexdigest()[:16]
+    built = cache_dir("sandbox") / f"{name}-{_digest('syscalls.py', 'seccomp.py')}.bpf"
     if not built.exists():
         from labjudge.sandbox.seccomp import compile_filter
         from labjudge.sandbox.syscalls import rules
 
-        write_whole(built, compile_filter(rules(role)))
+        write_whole(built, compile_filter(rules(policy)))
     return built.read_bytes()
 
 

@@ -12,14 +12,11 @@ from labjudge.domain.limits import KIB, MIB, Limits
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.memory_files import memory_file, seal
 from labjudge.sandbox.parts import SYSTEM_PATH
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import FEEDBACK, PROGRAM, Policy
 from labjudge.sandbox.stage import Folder
 from labjudge.sandbox.supervisor import Reply, Request, Stop, Supervisor
 from labjudge.sandbox.tiers import SYSTEM_FILES, Tier, tier
 
-__all__ = ["FEEDBACK", "Role", "Sandbox"]
-
-FEEDBACK = "feedback"
 _COMPILER_STACK_BYTES = 64 * MIB
 _KEPT_OF_A_FLOOD = 64 * KIB
 
@@ -29,27 +26,27 @@ class Sandbox:
 
     def __init__(
         self,
-        role: Role = Role.PROGRAM,
+        policy: Policy = PROGRAM,
         *,
         files: Mapping[str, bytes] | None = None,
         executable: Collection[str] = (),
         readable: Sequence[str] = (),
     ) -> None:
         namespaces = tier() is Tier.NAMESPACES
-        self._role = role
+        self._policy = policy
         self._turn = threading.Lock()
         self._lent_for_a_run: list[str] = []
         with _own_failures(), contextlib.ExitStack() as undo:
-            self._folder = Folder(writable=role is Role.COMPILER)
+            self._folder = Folder(writable=policy.builds)
             undo.callback(self._folder.remove)
             folder = str(self._folder.path)
             writable = ["/dev/null"]
-            if role is Role.COMPILER:
+            if policy.builds:
                 writable.append(folder)
-            elif role is Role.CHECKER:
+            elif policy.feedback:
                 writable.append(str(self._folder.make_writable(FEEDBACK)))
-            readable = [*SYSTEM_FILES, *readable, *([] if role is Role.COMPILER else [folder])]
-            self._supervisor = Supervisor(role, folder, readable, writable, namespaces=namespaces)
+            readable = [*SYSTEM_FILES, *readable, *([] if policy.builds else [folder])]
+            self._supervisor = Supervisor(policy, folder, readable, writable, namespaces=namespaces)
             undo.callback(self._supervisor.close)
             for name, content in (files or {}).items():
                 self._folder.write(name, content, executable=name in executable)
@@ -79,7 +76,7 @@ class Sandbox:
         A runtime that reserves far more address space than it uses, as the JVM does, needs the bound lifted.
         """
         request = self._request(limits, bound_address_space)
-        scratch = FEEDBACK if self._role is Role.CHECKER else "."
+        scratch = FEEDBACK if self._policy.feedback else "."
         variables = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "TMPDIR": scratch, "MALLOC_ARENA_MAX": "1"}
         environment = [f"{name}={value}" for name, value in {**variables, **(env or {})}.items()]
         with self._turn, _own_failures():
@@ -113,7 +110,7 @@ class Sandbox:
             return self._folder.read(wanted)
 
     def _request(self, limits: Limits, bound_address_space: bool) -> Request:
-        compiler = self._role is Role.COMPILER
+        compiler = self._policy.builds
         stack = _COMPILER_STACK_BYTES if compiler else limits.memory_bytes
         # Each thread reserves a whole stack. A compiler's children are not watched, so its bound is the tighter.
         address = 2 * limits.memory_bytes + (0 if compiler else 4096 * MIB)
@@ -124,7 +121,7 @@ class Sandbox:
         """Leave nothing of the run before."""
         while self._lent_for_a_run:
             self._folder.unlink(self._lent_for_a_run.pop())
-        if self._role is Role.CHECKER:
+        if self._policy.feedback:
             for left in (self._folder.path / FEEDBACK).iterdir():
                 left.unlink()
         for name, content in files:

@@ -15,7 +15,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.text import printable
 from labjudge.sandbox.namespaces import bubblewrap
 from labjudge.sandbox.parts import seccomp_filter, supervisor_path
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import Policy
 from labjudge.sandbox.stage import NOBODY, is_root
 
 # These mirror supervisor.h and watch.c.
@@ -64,9 +64,9 @@ class Supervisor:
     """Starts without waiting, so that the judge can stage files meanwhile."""
 
     def __init__(
-        self, role: Role, folder: str, readable: Sequence[str], writable: Sequence[str], *, namespaces: bool
+        self, policy: Policy, folder: str, readable: Sequence[str], writable: Sequence[str], *, namespaces: bool
     ) -> None:
-        program, syscall_filter = supervisor_path(), seccomp_filter(role)
+        program, syscall_filter = supervisor_path(), seccomp_filter(policy)
         # /etc/alternatives holds only links, which must exist for Debian's compilers to be found.
         outer = bubblewrap([*readable, program, "/etc/alternatives"], writable) if namespaces else []
         grants = [*(f"r:{path}" for path in readable), *(f"w:{path}" for path in writable)]

@@ -1,4 +1,4 @@
-"""Which system calls each role may make.
+"""Which system calls each policy permits.
 
 Calls are named, never numbered, so the list serves x86-64 and aarch64 alike; a name that one of them lacks is left
 out there. Any call not listed answers ENOSYS, which makes a C library fall back to an older call that is listed.
@@ -8,7 +8,7 @@ import errno
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import Policy
 
 # The supervisor replaces this number with the command's pid.
 OWN_PID = 0x7FFFFFF3
@@ -68,7 +68,7 @@ _OWN_LIMITS = {"CPU": 0, "DATA": 2, "STACK": 3, "NOFILE": 7, "AS": 9}
 _FOUR_GIB = 1 << 32
 
 
-def rules(role: Role) -> Iterator[Rule]:
+def rules(policy: Policy) -> Iterator[Rule]:
     yield from _each(_HARMLESS, "allow")
     yield from _each(_REFUSED, errno.EPERM)
     yield from _opening()
@@ -85,8 +85,8 @@ def rules(role: Role) -> Iterator[Rule]:
     itself, only_asking = Masked(0, _INT, 0), Masked(2, 2**64 - 1, 0)
     for harmless in (only_asking, *(Masked(1, _INT, limit) for limit in _OWN_LIMITS.values())):
         yield Rule("prlimit64", "allow", (itself, harmless))
-    yield from _each(_WRITING, errno.EACCES if role is Role.PROGRAM else "allow")
-    if role is Role.COMPILER:
+    yield from _each(_WRITING, "allow" if policy.builds or policy.feedback else errno.EACCES)
+    if policy.builds:
         yield from _each("fork vfork socketpair mkdir mkdirat rmdir", "allow")
         yield Rule("clone", "allow", (Masked(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0),))
         # Landlock would let chmod through anywhere. The linker is told that it worked; its product is run elsewhere.

@@ -8,7 +8,7 @@ from functools import cache
 
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.messages import Message, say
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import PROGRAM
 from labjudge.sandbox.supervisor import Supervisor
 
 # Not /usr/local, /usr/src or /usr/share, where a site may keep its own files.
@@ -75,7 +75,7 @@ def _probe(asked: str) -> Host:
 
 
 def _try(wanted: Tier) -> int:
-    supervisor = Supervisor(Role.PROGRAM, "/", SYSTEM_FILES, (), namespaces=wanted is Tier.NAMESPACES)
+    supervisor = Supervisor(PROGRAM, "/", SYSTEM_FILES, (), namespaces=wanted is Tier.NAMESPACES)
     try:
         return supervisor.greet()
     finally:

@@ -89,12 +89,13 @@ def _command(script: str, files: Mapping[str, bytes]) -> list[str]:
 
 def _after_build(name: str, files: dict[str, bytes]) -> dict[str, bytes]:
     from labjudge.languages.workshop import COMPILE_LIMITS
-    from labjudge.sandbox.sandbox import Role, Sandbox
+    from labjudge.sandbox.policy import COMPILER
+    from labjudge.sandbox.sandbox import Sandbox
 
     kept = cache_dir("builds") / hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()
     with contextlib.suppress(OSError, ValueError, EOFError, TypeError):
         return dict(marshal.loads(kept.read_bytes()))
-    with Sandbox(Role.COMPILER, files=files, executable=files) as box:
+    with Sandbox(COMPILER, files=files, executable=files) as box:
         facts = box.run(
             _command("build", files), replace(COMPILE_LIMITS, cpu_ms=1000 * BUILD_SECONDS), env={"PATH": _PATH}
         )

@@ -24,7 +24,7 @@ from labjudge.problems.kattis.documents import unsupported
 from labjudge.problems.kattis.metadata import Metadata
 from labjudge.problems.kattis.programs import compiled_validator, scripted_program
 from labjudge.problems.solutions import programs_in
-from labjudge.sandbox.roles import Role
+from labjudge.sandbox.policy import CHECKER, COMPILER
 
 VALIDATION_SECONDS = 60
 HINT_CHARACTERS = 1000
@@ -98,8 +98,8 @@ class Validators:
         contents, constants = self._contents, self._metadata.constants
         if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
             # A script starts other programs, which only a compiler's sandbox allows.
-            return Resident(name, partial(scripted_program, contents, name, constants), Role.COMPILER)
-        return Resident(name, partial(compiled_validator, contents, name, constants), Role.CHECKER)
+            return Resident(name, partial(scripted_program, contents, name, constants), COMPILER)
+        return Resident(name, partial(compiled_validator, contents, name, constants), CHECKER)
 
 
 def words(table: Table, key: str) -> tuple[str, ...]:

@@ -101,9 +101,9 @@ def _named(table: Table, key: str, options: Table) -> Judging:
 def _program(contents: Contents, name: str, seconds: float | None) -> Judging:
     from labjudge.checkers.program import CHECKER_LIMITS, ProgramChecker
     from labjudge.checkers.resident import Resident, built
-    from labjudge.sandbox.roles import Role
+    from labjudge.sandbox.policy import CHECKER
 
-    program = Resident(name, partial(built, name, partial(read_source, contents, name)), Role.CHECKER)
+    program = Resident(name, partial(built, name, partial(read_source, contents, name)), CHECKER)
     limits = replace(CHECKER_LIMITS, cpu_ms=round(1000 * seconds)) if seconds else CHECKER_LIMITS
     checker = ProgramChecker((program,), limits=limits)
     return Judging(checker, checker, closers=(program.close,))
