@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from labjudge.checkers.checker import Check
 from labjudge.checkers.lines import RIGHT, digest, trimmed
-from labjudge.checkers.resident import Resident, how_it_ended
+from labjudge.checkers.runner_pool import RunnerPool, how_it_ended
 from labjudge.domain.cases import Case
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import MIB, Limits
@@ -32,7 +32,7 @@ _SCORE_TOLERANCE = 1e-6
 
 @dataclass(frozen=True, slots=True)
 class ProgramChecker:
-    programs: tuple[Resident, ...]
+    programs: tuple[RunnerPool, ...]
     """Every one must accept."""
     flags: tuple[str, ...] | None = None
     """With None it is given the test's own arguments and files."""
@@ -57,7 +57,7 @@ class ProgramChecker:
             Verdict.WRONG_ANSWER, alike, for_all or plain, staff_note=for_staff, points=share if valid else None
         )
 
-    def _ask(self, program: Resident, case: Case, expected: bytes, actual: bytes) -> tuple[bool, dict[str, bytes]]:
+    def _ask(self, program: RunnerPool, case: Case, expected: bytes, actual: bytes) -> tuple[bool, dict[str, bytes]]:
         args, files = (case.args, case.files) if self.flags is None else (self.flags, ())
         given = {**dict(files), _INPUT: case.stdin, _ANSWER: expected}
         with program.runner() as runner:

@@ -8,11 +8,11 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.messages import LANGS, Message, say
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.faults import describe
-from labjudge.judge.verify_solution import HEADROOM, Outcome, verify_solution
+from labjudge.judge.verify_solution import HEADROOM, VerifiedSolution, verify_solution
 from labjudge.problems.native.generator import Generator
 from labjudge.problems.problem import Problem, Test
 
-__all__ = ["Outcome", "Verification", "verify"]
+__all__ = ["Verification", "VerifiedSolution", "verify"]
 
 MAX_FINDINGS = 20
 
@@ -26,7 +26,7 @@ class Verification:
     """Each is a reason to refuse the problem."""
     notes: tuple[Message, ...] = ()
     """Worth knowing, and no such reason."""
-    solutions: tuple[Outcome, ...] = ()
+    solutions: tuple[VerifiedSolution, ...] = ()
 
 
 @dataclass(slots=True)
@@ -47,7 +47,7 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
     """Raises nothing for a broken problem. `progress` is told how many steps of how many are done."""
     record = _Record(problem, notes=list(problem.notes))
     report = progress or (lambda done, total: None)
-    steps, outcomes = len(problem.solutions) + 1, []
+    steps, solutions = len(problem.solutions) + 1, []
     try:
         report(0, steps)
         for check in (_check_tests, _check_checker, _check_generator, _check_statement):
@@ -58,17 +58,17 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
         for done, solution in enumerate(problem.solutions if not record.findings else (), 1):
             report(done, steps)
             with record.step():
-                outcome, findings, notes = verify_solution(problem, solution)
-                outcomes.append(outcome)
+                verified, findings, notes = verify_solution(problem, solution)
+                solutions.append(verified)
                 record.findings += findings
                 record.notes += notes
         report(steps, steps)
     finally:
         problem.close()
-    if not record.findings and all(outcome.verdict is not Verdict.ACCEPTED for outcome in outcomes):
+    if not record.findings and all(verified.verdict is not Verdict.ACCEPTED for verified in solutions):
         record.notes.append(say("verify.nothing_accepted"))
     return Verification(
-        not record.findings, tuple(record.findings[:MAX_FINDINGS]), tuple(record.notes), tuple(outcomes)
+        not record.findings, tuple(record.findings[:MAX_FINDINGS]), tuple(record.notes), tuple(solutions)
     )
 
 
@@ -133,5 +133,5 @@ def _check_generator(record: _Record) -> None:
 
 
 def _check_statement(record: _Record) -> None:
-    if not all([record.problem.statement(lang) for lang in LANGS]):  # noqa: C419  (each language may have a slip)
+    if not all([record.problem.statement(lang) for lang in LANGS]):  # noqa: C419  (each language may have a mistake)
         record.notes.append(say("verify.no_statement"))

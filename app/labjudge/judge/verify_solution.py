@@ -21,7 +21,7 @@ _TIMINGS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class VerifiedSolution:
     name: str
     ok: bool
     verdict: Verdict
@@ -32,15 +32,15 @@ class Outcome:
     """On its slowest test."""
 
 
-def verify_solution(problem: Problem, solution: Solution) -> tuple[Outcome, list[Message], list[Message]]:
+def verify_solution(problem: Problem, solution: Solution) -> tuple[VerifiedSolution, list[Message], list[Message]]:
     """Also gives the findings that refuse the problem, and the notes that do not."""
     try:
         source = solution.source()
     except Refusal as refusal:
         skipped = [say("verify.skipped", name=solution.name, reason=refusal.message)]
         harmless = problem.imported or refusal.message.code == "problems.missing_language"
-        outcome = Outcome(solution.name, harmless, Verdict.NOT_RUN)
-        return (outcome, [], skipped) if harmless else (outcome, skipped, [])
+        verified = VerifiedSolution(solution.name, harmless, Verdict.NOT_RUN)
+        return (verified, [], skipped) if harmless else (verified, skipped, [])
     if problem.with_settings and not solution.settings.items() <= problem.settings.items():
         problem = problem.with_settings({**problem.settings, **solution.settings})
     report = grade(problem, source)
@@ -63,7 +63,11 @@ def verify_solution(problem: Problem, solution: Solution) -> tuple[Outcome, list
             got = diagnosis or say("verify.no_diagnosis")
             findings.append(say("verify.wrong_diagnosis", name=solution.name, expected=solution.diagnosis, actual=got))
     slowest = max((test.cpu_ms for test in report.tests), default=0)
-    return Outcome(solution.name, not findings, report.verdict, report.score, diagnosis, slowest), findings, notes
+    return (
+        VerifiedSolution(solution.name, not findings, report.verdict, report.score, diagnosis, slowest),
+        findings,
+        notes,
+    )
 
 
 def _wrong_verdict(solution: Solution, report: Report) -> Iterator[Message]:

@@ -44,7 +44,7 @@ class ComputedAnswers:
     reference: Outputs
     limits: Limits
     """The most generous of any test's."""
-    referee: Checker
+    default_checker: Checker
     """Compares the reference with an `.ans`. Both follow a puzzle's default settings."""
     puzzle: Puzzle | None = None
     _agreed: set[str] = field(default_factory=set)
@@ -78,7 +78,7 @@ class ComputedAnswers:
 
     def _compare(self, file: str, case: Case, written: bytes, printed: bytes) -> None:
         if file not in self._agreed:
-            check = self.referee.check(case, written, printed)
+            check = self.default_checker.check(case, written, printed)
             if check.verdict is not Verdict.ACCEPTED:
                 why: Message | str = check.detail or check.staff_note or check.message or ""
                 raise JudgeFailure("problems.answers_disagree", file=file, reference=self.reference.name, why=why)

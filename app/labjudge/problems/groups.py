@@ -68,7 +68,9 @@ class _Tests:
         own_folder = "sample" if name.lower() in ("sample", "samples") else f"secret/{name}"
         if not (patterns := table.list_of_text("tests")) and own_folder.lower() not in self._in:
             folders = {each.rpartition("/")[0] for each in self.names}
-            raise table.slip("tests", "problems.no_folder", folder=own_folder, advice=suggestion(own_folder, folders))
+            raise table.refusal(
+                "tests", "problems.no_folder", folder=own_folder, advice=suggestion(own_folder, folders)
+            )
         found = {test for pattern in patterns or [own_folder] for test in self.matching(pattern, table, "tests")}
         return tuple(sorted(found, key=self._place.__getitem__))
 
@@ -79,7 +81,9 @@ class _Tests:
             matches = re.compile(fnmatch.translate(wanted)).match
             found = [name for name in self.names if matches(name.lower())]
         if not found:
-            raise table.slip(key, "problems.no_such_tests", pattern=pattern[:200], advice=suggestion(pattern, self._in))
+            raise table.refusal(
+                key, "problems.no_such_tests", pattern=pattern[:200], advice=suggestion(pattern, self._in)
+            )
         return found
 
 
@@ -90,7 +94,7 @@ def _groups(tables: dict[str, Table], tests: _Tests, parts: Sequence[str]) -> li
         table.only("title", "points", "tests", "part", "limits")
     given = [table.number("points", 0.01, MAX_POINTS) for table in tables.values()]
     if any(given) and not all(given):
-        raise list(tables.values())[given.index(None)].slip("points", "problems.points_missing")
+        raise list(tables.values())[given.index(None)].refusal("points", "problems.points_missing")
     points = in_hundredths(each or DEFAULT_POINTS / len(tables) for each in given)
     return [
         Group(

@@ -6,7 +6,7 @@ import zlib
 from functools import cached_property, partial
 from pathlib import Path
 
-from labjudge.checkers.resident import Resident, built, how_it_ended
+from labjudge.checkers.runner_pool import RunnerPool, built, how_it_ended
 from labjudge.domain.cases import Case
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import Limits
@@ -24,7 +24,7 @@ class Outputs:
     def __init__(self, contents: Contents, program: str) -> None:
         self.name = program
         self._contents = contents
-        self._resident = Resident(program, partial(built, program, partial(read_source, contents, program)))
+        self._runners = RunnerPool(program, partial(built, program, partial(read_source, contents, program)))
 
     def on(self, case: Case, limits: Limits, occasion: Message) -> bytes:
         """`occasion` says, if the program fails, what it was run on."""
@@ -39,14 +39,14 @@ class Outputs:
         return output
 
     def afresh(self, case: Case, limits: Limits, occasion: Message) -> bytes:
-        with self._resident.runner() as runner:
+        with self._runners.runner() as runner:
             run = runner.run(case, limits)
         if not run.facts.succeeded:
             raise JudgeFailure("problems.program_failed", name=self.name, occasion=occasion, ending=how_it_ended(run))
         return run.facts.stdout
 
     def close(self) -> None:
-        self._resident.close()
+        self._runners.close()
 
     @cached_property
     def _folder(self) -> str:

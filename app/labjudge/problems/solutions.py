@@ -56,7 +56,9 @@ def read_solutions(contents: Contents, manifest: Table, choices: Mapping[str, tu
         found = contents.find(f"{SOLUTIONS}/{name}") or contents.find(name)
         if found not in filed:
             advice = suggestion(name, [each.partition("/")[2] for each in filed])
-            raise manifest.slip("solutions", "problems.no_such_file", name=f"{SOLUTIONS}/{name}"[:200], advice=advice)
+            raise manifest.refusal(
+                "solutions", "problems.no_such_file", name=f"{SOLUTIONS}/{name}"[:200], advice=advice
+            )
         declared[found] = table.only("hint", "diagnosis", "score", "settings")
     nothing = Table(manifest.file, {})
     return [_solution(contents, name, verdict, declared.get(name, nothing), choices) for name, verdict in filed.items()]
@@ -78,9 +80,9 @@ def _solution(
 ) -> Solution:
     hint, diagnosis, score = table.words("hint"), table.text("diagnosis"), table.number("score", 0, MAX_POINTS)
     if hint and not verdict.is_explicable:
-        raise table.slip("hint", "problems.hint_needs_wrong_output")
+        raise table.refusal("hint", "problems.hint_needs_wrong_output")
     if diagnosis is not None and not _CODE.fullmatch(diagnosis := plain(diagnosis)):
-        raise table.slip("diagnosis", "problems.not_a_code", nearest=_as_code(diagnosis))
+        raise table.refusal("diagnosis", "problems.not_a_code", nearest=_as_code(diagnosis))
     settings = table.table("settings").only(*choices)
     return Solution(
         name.partition("/")[2],

@@ -1,4 +1,4 @@
-"""Reads the keys of `problem.toml` or a YAML file. A slip is refused with the file, the key and the nearest value.
+"""Reads the keys of `problem.toml` or a YAML file. A mistake is refused with the file, the key and the nearest value.
 
 pydantic could do this, but importing it would take as long as grading a submission.
 """
@@ -52,7 +52,7 @@ class Table:
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
 
-    def slip(self, key: str, code: str, /, **params: object) -> Refusal:
+    def refusal(self, key: str, code: str, /, **params: object) -> Refusal:
         return Refusal("problems.at_key", file=self.file, key=self._path + key, slip=Message(code, params))
 
     def only(self, *keys: str) -> "Table":
@@ -60,9 +60,9 @@ class Table:
         for key in self._given:
             if plain(key) not in keys:
                 home = None if plain(key).startswith(keys) else self._homes.get(plain(key))
-                raise self.slip(key, "problems.unknown_key", advice=home or suggestion(plain(key), keys))
+                raise self.refusal(key, "problems.unknown_key", advice=home or suggestion(plain(key), keys))
             if plain(key) in seen:
-                raise self.slip(key, "problems.given_twice")
+                raise self.refusal(key, "problems.given_twice")
             seen.add(plain(key))
         return self
 
@@ -115,7 +115,7 @@ class Table:
         for choice in choices:
             if plain(choice) == plain(given):
                 return choice
-        raise self.slip(key, "problems.unknown_value", value=given[:80], advice=suggestion(given, choices))
+        raise self.refusal(key, "problems.unknown_value", value=given[:80], advice=suggestion(given, choices))
 
     def flag(self, key: str) -> bool:
         value = self._values.get(key, False)
@@ -123,7 +123,7 @@ class Table:
             return value
         if isinstance(value, str) and plain(value) in _TRUTHS:
             return _TRUTHS[plain(value)]
-        raise self.slip(key, "problems.not_a_flag", value=_shown(value))
+        raise self.refusal(key, "problems.not_a_flag", value=_shown(value))
 
     def number(self, key: str, least: float, most: float, unit: str = "") -> float | None:
         if key not in self:
@@ -131,25 +131,25 @@ class Table:
         value = self._values[key]
         told = {"value": _shown(value), "least": least, "most": most, "unit": unit and f" {unit}"}
         if (number := as_number(value)) is None:
-            raise self.slip(key, "problems.not_a_number", **told)
+            raise self.refusal(key, "problems.not_a_number", **told)
         if not least <= number <= most:
-            raise self.slip(key, "problems.out_of_range", **told, nearest=min(max(number, least), most))
+            raise self.refusal(key, "problems.out_of_range", **told, nearest=min(max(number, least), most))
         return number
 
     def whole_number(self, key: str, least: int, most: int) -> int | None:
         number = self.number(key, least, most)
         if number is not None and number % 1:
-            raise self.slip(key, "problems.not_whole", value=number, nearest=round(number))
+            raise self.refusal(key, "problems.not_whole", value=number, nearest=round(number))
         return None if number is None else int(number)
 
     def _table(self, key: str, value: object) -> "Table":
         if not isinstance(value, dict):
-            raise self.slip(key, "problems.not_a_table", value=_shown(value))
+            raise self.refusal(key, "problems.not_a_table", value=_shown(value))
         return Table(self.file, value, f"{self._path}{key}.", self._homes)
 
     def _text(self, key: str, value: object) -> str:
         if not isinstance(value, str) or "\0" in value:
-            raise self.slip(key, "problems.not_text", value=_shown(value))
+            raise self.refusal(key, "problems.not_text", value=_shown(value))
         return value
 
 

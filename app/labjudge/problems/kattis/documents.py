@@ -65,7 +65,7 @@ def check_keys(table: Table, decisive: Collection[str], harmless: Collection[str
     """Other judges add keys of their own, which are noted. One that looks like a slip in a decisive key is refused."""
     for key in table.unknown(*decisive, *harmless):
         if (close := nearest(plain(key), [*decisive, *harmless], cutoff=0.8)) in decisive:
-            raise table.slip(key, "problems.unknown_key", advice=say("problems.did_you_mean", nearest=close))
+            raise table.refusal(key, "problems.unknown_key", advice=say("problems.did_you_mean", nearest=close))
         notes.append(say("kattis.key_ignored", file=table.file, key=key[:80]))
 
 

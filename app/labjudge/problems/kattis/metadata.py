@@ -69,7 +69,7 @@ def _words(table: Table, key: str, choices: tuple[str, ...]) -> list[str]:
     words = " ".join(table.list_of_text(key) or ()).lower().split()
     for word in words:
         if word not in choices:
-            raise table.slip(key, "problems.unknown_value", value=word[:80], advice=suggestion(word, choices))
+            raise table.refusal(key, "problems.unknown_value", value=word[:80], advice=suggestion(word, choices))
     return words
 
 

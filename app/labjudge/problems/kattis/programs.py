@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from labjudge.checkers.program import GIVEN_NAMES
-from labjudge.checkers.resident import built
+from labjudge.checkers.runner_pool import built
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import MIB
 from labjudge.domain.paths import cache_dir, write_whole

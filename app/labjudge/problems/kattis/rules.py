@@ -76,7 +76,7 @@ def _grader_flags(node: Node) -> list[str]:
     flags = " ".join(table.list_of_text("grader_flags") or ()).split()
     for flag in flags:
         if flag not in _GRADER_FLAGS:
-            raise table.slip(
+            raise table.refusal(
                 "grader_flags", "problems.unknown_value", value=flag[:80], advice=suggestion(flag, _GRADER_FLAGS)
             )
     return flags
@@ -106,7 +106,7 @@ def _newer_top(node: Node, root: Node) -> Rule:
     mode = _aggregation(node, "sum")
     groups = [child for child in node.children if not child.files]
     if groups and len(groups) < len(node.children):
-        raise node.own.slip("secret", "kattis.groups_beside_tests")
+        raise node.own.refusal("secret", "kattis.groups_beside_tests")
     if not groups or mode == "pass-fail":
         return _newer_group(node, root, mode, worth)
     given = [_max_score(group) for group in groups]
@@ -150,7 +150,7 @@ def _required(node: Node, root: Node) -> frozenset[str]:
             tests.update(test.name for test in group.tests())
             tests.update(_required(group, root) if group.name < node.name and group.name != "secret" else ())
         elif name != "sample":
-            raise node.own.slip(
+            raise node.own.refusal(
                 "require_pass", "problems.unknown_value", value=name[:80], advice=suggestion(name, groups)
             )
     return frozenset(tests)

@@ -100,7 +100,7 @@ def _demand(table: Table, tests: frozenset[str] | None, permitted: str = _ANY, r
         listed = table.list_of_text(key) or ()
         for code in listed:
             if code not in _MEANING:
-                raise table.slip(key, "problems.unknown_value", value=code[:80], advice=suggestion(code, _MEANING))
+                raise table.refusal(key, "problems.unknown_value", value=code[:80], advice=suggestion(code, _MEANING))
         codes[key] = " ".join(listed) or codes[key]
     return Demand(_meaning(codes["permitted"]), _meaning(codes["required"]), tests)
 
@@ -116,7 +116,7 @@ def _score(table: Table) -> tuple[float, float] | None:
         return None
     least, most = as_number(listed[0]), as_number(listed[-1])
     if least is None or most is None or not 0 <= least <= most <= MAX_POINTS:
-        raise table.slip(
+        raise table.refusal(
             "score", "problems.not_a_number", value=" ".join(listed)[:80], least=0, most=MAX_POINTS, unit=""
         )
     # Scores are kept in hundredths, rounded down group by group.

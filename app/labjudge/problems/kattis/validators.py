@@ -6,7 +6,7 @@ from functools import partial
 
 from labjudge.checkers.checker import Check, Checker
 from labjudge.checkers.program import ProgramChecker
-from labjudge.checkers.resident import Resident
+from labjudge.checkers.runner_pool import RunnerPool
 from labjudge.checkers.tokens import Tokens
 from labjudge.domain.cases import Case
 from labjudge.domain.errors import Refusal
@@ -58,7 +58,7 @@ class Validators:
         if names and metadata.legacy and not metadata.custom_validation:
             notes.append(say("kattis.validator_ignored", name=names[0]))
             names = []
-        self.programs = tuple(self._resident(name) for name in names)
+        self.programs = tuple(self._runners(name) for name in names)
         self._limits = Limits(
             cpu_ms=round(
                 1000 * min(metadata.limits.number("validation_time", 0.1, 1e6) or VALIDATION_SECONDS, MAX_SECONDS)
@@ -94,12 +94,12 @@ class Validators:
             float_relative_tolerance=options.get("float_relative_tolerance"),
         )
 
-    def _resident(self, name: str) -> Resident:
+    def _runners(self, name: str) -> RunnerPool:
         contents, constants = self._contents, self._metadata.constants
         if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
             # A script starts other programs, which only a compiler's sandbox allows.
-            return Resident(name, partial(scripted_program, contents, name, constants), COMPILER)
-        return Resident(name, partial(compiled_validator, contents, name, constants), CHECKER)
+            return RunnerPool(name, partial(scripted_program, contents, name, constants), COMPILER)
+        return RunnerPool(name, partial(compiled_validator, contents, name, constants), CHECKER)
 
 
 def words(table: Table, key: str) -> tuple[str, ...]:
@@ -140,9 +140,9 @@ def _default_options(table: Table, key: str) -> dict[str, float]:
             options[flag] = 1
         elif flag not in _TOLERANCES:
             advice = suggestion(flag, (*_SWITCHES, *_TOLERANCES))
-            raise table.slip(key, "problems.unknown_value", value=flag[:80], advice=advice)
+            raise table.refusal(key, "problems.unknown_value", value=flag[:80], advice=advice)
         elif (tolerance := as_number(next(flags, None))) is None or tolerance < 0:
-            raise table.slip(key, "kattis.tolerance_missing", flag=flag)
+            raise table.refusal(key, "kattis.tolerance_missing", flag=flag)
         else:
             options.update(dict.fromkeys(_TOLERANCES if flag == "float_tolerance" else [flag], tolerance))
     return options

@@ -51,7 +51,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     solutions = read_solutions(contents, manifest, judging.choices)
     input_file = manifest.text("input_file")
     if input_file is not None and not _PLAIN_FILE_NAME.fullmatch(input_file):
-        raise manifest.slip("input_file", "problems.not_a_file_name")
+        raise manifest.refusal("input_file", "problems.not_a_file_name")
     files = {test.name: test for test in _test_files(contents)}
     plan = read_plan(manifest, files, judging.parts)
     tests = []
@@ -64,12 +64,12 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     if reference := _reference(contents, manifest, solutions):
         widest = _widest(plan.limits.values())
         answers = ComputedAnswers(
-            contents, written, Outputs(contents, reference), widest, judging.referee, judging.puzzle
+            contents, written, Outputs(contents, reference), widest, judging.default_checker, judging.puzzle
         )
     elif unanswered := [test.name for test in tests if test.name not in written]:
         raise Refusal("problems.no_answer", test=unanswered[0])
     elif needy := [key for key in ("generator", "puzzle") if key in manifest]:
-        raise manifest.slip(needy[0], "problems.needs_reference")
+        raise manifest.refusal(needy[0], "problems.needs_reference")
     generator = _generator(contents, manifest, input_file)
 
     problem = Problem(
@@ -94,7 +94,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
 
     def statement(lang: Lang) -> Statement | None:
         # An `.ans` spares the web server a sandbox, unless a setting has changed the answer.
-        shown = written if judging.referee is judging.checker else {}
+        shown = written if judging.default_checker is judging.checker else {}
         return write_statement(problem, Sources(contents, find_statements(contents, "", "statement"), shown), lang)
 
     return replace(problem, statement=statement)

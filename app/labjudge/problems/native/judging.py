@@ -20,7 +20,7 @@ DEFAULT_CHECKER = "tokens"
 @dataclass(frozen=True, slots=True)
 class Judging:
     checker: Checker
-    referee: Checker
+    default_checker: Checker
     """The same under the default settings."""
     puzzle: Puzzle | None = None
     parts: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Judging:
 def read_judging(contents: Contents, manifest: Table, settings: Mapping[str, str]) -> Judging:
     if (puzzle := manifest.text("puzzle")) is not None:
         if "checker" in manifest:
-            raise manifest.slip("checker", "problems.either_key", other="puzzle")
+            raise manifest.refusal("checker", "problems.either_key", other="puzzle")
         return _puzzle(contents.name, manifest, puzzle, settings)
     if settings:
         raise Refusal("problems.no_settings", name=contents.name, setting=next(iter(settings)))
@@ -58,7 +58,7 @@ def program_named(contents: Contents, table: Table, key: str, *, also_under: str
     from labjudge.languages.registry import language_of
 
     advice = suggestion(name, [each.removeprefix(also_under) for each in contents.names() if language_of(each)])
-    raise table.slip(key, "problems.no_such_file", name=name[:200], advice=advice)
+    raise table.refusal(key, "problems.no_such_file", name=name[:200], advice=advice)
 
 
 def _puzzle(problem: str, manifest: Table, name: str, asked: Mapping[str, str]) -> Judging:
@@ -66,7 +66,7 @@ def _puzzle(problem: str, manifest: Table, name: str, asked: Mapping[str, str]) 
         kind = puzzle_kind(name.lower() if name.lower() != name and name not in puzzle_names() else name)
     except NotFound as error:
         advice = suggestion(name, puzzle_names())
-        raise manifest.slip("puzzle", "problems.unknown_value", value=name[:80], advice=advice) from error
+        raise manifest.refusal("puzzle", "problems.unknown_value", value=name[:80], advice=advice) from error
     defaults = {key: values[0] for key, values in kind.settings.items()}
     settings = dict(defaults)
     for key, value in asked.items():
@@ -79,8 +79,8 @@ def _puzzle(problem: str, manifest: Table, name: str, asked: Mapping[str, str]) 
             raise Refusal("problems.bad_setting", setting=key, value=value[:80], advice=advice)
         settings[key] = value
     puzzle = kind.make(settings)
-    referee = puzzle if settings == defaults else kind.make(defaults)
-    return Judging(puzzle, referee, puzzle, kind.parts, kind.settings, settings)
+    default_checker = puzzle if settings == defaults else kind.make(defaults)
+    return Judging(puzzle, default_checker, puzzle, kind.parts, kind.settings, settings)
 
 
 def _named(table: Table, key: str, options: Table) -> Judging:
@@ -100,10 +100,10 @@ def _named(table: Table, key: str, options: Table) -> Judging:
 
 def _program(contents: Contents, name: str, seconds: float | None) -> Judging:
     from labjudge.checkers.program import CHECKER_LIMITS, ProgramChecker
-    from labjudge.checkers.resident import Resident, built
+    from labjudge.checkers.runner_pool import RunnerPool, built
     from labjudge.sandbox.policy import CHECKER
 
-    program = Resident(name, partial(built, name, partial(read_source, contents, name)), CHECKER)
+    program = RunnerPool(name, partial(built, name, partial(read_source, contents, name)), CHECKER)
     limits = replace(CHECKER_LIMITS, cpu_ms=round(1000 * seconds)) if seconds else CHECKER_LIMITS
     checker = ProgramChecker((program,), limits=limits)
     return Judging(checker, checker, closers=(program.close,))

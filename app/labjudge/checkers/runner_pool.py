@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _QUOTED_BYTES = 400
 
 
-class Resident:
+class RunnerPool:
     """It is compiled when first needed. Each thread borrows a sandbox of its own, which then waits for the next."""
 
     def __init__(self, name: str, build: Callable[[], "Program"], policy: Policy = PROGRAM) -> None:
