@@ -82,9 +82,9 @@ def _statements(fleet: Fleet, solution: str) -> str:
     client.post("/api/v1/courses/lab/assignments/samotnik/submissions", files=file).raise_for_status()
     with fleet.database.session() as db:
         while leases.count_waiting(db, "", ["pascal"], 1) and (lease := leases.claim(db, "", ["pascal"])):
-            task = jobs.read_task(db, lease, 1)
+            job = jobs.read_job(db, lease, 1)
             db.close()
-            jobs.store_result(db, lease, task, next(results), "")
+            jobs.store_result(db, job, next(results), "")
     for name, listener in listeners.items():
         event.remove(fleet.database.engine, name, listener)
     return (

@@ -2,15 +2,15 @@ from contextlib import closing
 
 from labjudge.worker import grader
 from labjudge.worker.grader import Grader
-from labjudge.worker.tasks import Task
+from labjudge.worker.work import Grading
 
-NONSENSE = Task(None, "a.py", b"print()", "python")
+NONSENSE = Grading(None, None)
 
 
 def test_an_unexpected_error_is_a_failure_with_its_traceback_in_the_log_and_a_process_serves_only_so_many(
     caplog, monkeypatch
 ):
-    monkeypatch.setattr(grader, "TASKS_PER_PROCESS", 2)
+    monkeypatch.setattr(grader, "JOBS_PER_PROCESS", 2)
     with closing(Grader()) as process:
         assert (process.run(NONSENSE, None).code, process.usable) == ("worker.unexpected", True)
         assert (process.run(NONSENSE, None).code, process.usable) == ("worker.unexpected", False)

@@ -75,11 +75,11 @@ def test_a_trial_run_is_not_explained(site):
 def test_a_verdict_from_a_version_that_was_replaced_meanwhile_is_not_stored(sums):
     submission = sums.submit("student1", slug="sums")
     lease = claim(sums)
-    task = jobs.read_task(sums.db, lease, 1)
+    job = jobs.read_job(sums.db, lease, 1)
     mended = sums_version(sums, (7, 8))
     with sums.db.writing():
         sums.db.execute(update(Assignment).where(Assignment.slug == "sums").values(version_digest=mended))
-    assert jobs.store_result(sums.db, lease, task, made_up(0), "test") == "returned"
+    assert jobs.store_result(sums.db, job, made_up(0), "test") == "returned"
     play(sums, made_up(100))
     assert (seen(sums, submission).score, seen(sums, submission).version) == (100, mended)
 

@@ -28,6 +28,7 @@ class Lease:
     submission_id: int
     run_id: int | None
     rejudge_id: int | None
+    language: str
     failures: int
     takeovers: int
 
@@ -47,17 +48,17 @@ def count_waiting(db: Db, worker_id: str, languages: Collection[str], at_most: i
 
 def claim(db: Db, worker_id: str, languages: Collection[str]) -> Lease | None:
     first = _waiting(worker_id, languages).limit(1).with_for_update(skip_locked=True).correlate(None)
-    columns = (Job.kind, Job.submission_id, Job.run_id, Job.rejudge_id, Job.failures, Job.takeovers)
+    columns = (Job.kind, Job.submission_id, Job.run_id, Job.rejudge_id, Job.language, Job.failures, Job.takeovers)
     token = secrets.token_hex(8)
     taking = (
         update(Job)
         .where(Job.id == first.scalar_subquery())
         .values(lease=token, lease_ends_at=Clock() + LEASE_SECONDS, worker_id=worker_id)
-        .returning(Job.id, *columns)
+        .returning(Job.id.label("job_id"), *columns)
     )
     with briefly_writing(db):
         found = db.execute(taking, execution_options=_PLAIN_SQL).one_or_none()
-    return Lease(found[0], token, worker_id, *found[1:]) if found else None
+    return Lease(token=token, worker_id=worker_id, **found._mapping) if found else None
 
 
 def renew(db: Db, worker_id: str, progress: Mapping[str, tuple[int, int]]) -> set[str]:

@@ -10,21 +10,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
-from labjudge.domain.messages import Message, say
-from labjudge.domain.reports import Explanation, Report
-from labjudge.worker.tasks import Beat, Logged, PackageWanted, Result, Task
+from labjudge.domain.messages import say
+from labjudge.worker.protocol import Beat, Logged, PackageWanted
+from labjudge.worker.work import Result, Work
 
 SILENCE_SECONDS = 20
 STALL_SECONDS = 30 * 60
 # Whatever a checker or a library may leak is given back by starting afresh.
-TASKS_PER_PROCESS = 500
+JOBS_PER_PROCESS = 500
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 _log = logging.getLogger(__name__)
 
-Fetch = Callable[[BinaryIO], None]
+Fetch = Callable[[str, BinaryIO], None]
 
 
 class Interrupted(Exception):
@@ -41,19 +41,19 @@ class Grader:
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
             )
-        self._tasks = 0
+        self._jobs = 0
         self._interrupted = False
         self.beat = Beat()
 
     @property
     def usable(self) -> bool:
-        return not self._interrupted and self._tasks < TASKS_PER_PROCESS and self._process.poll() is None
+        return not self._interrupted and self._jobs < JOBS_PER_PROCESS and self._process.poll() is None
 
-    def run(self, task: Task, fetch: Fetch) -> Result:
-        self._tasks += 1
+    def run(self, work: Work, fetch: Fetch) -> Result:
+        self._jobs += 1
         self.beat = Beat()
         try:
-            self._channel.send(task)
+            self._channel.send(work)
             return self._listen(fetch)
         except (EOFError, ConnectionError):
             status = self._end()
@@ -90,12 +90,12 @@ class Grader:
                         self.beat, moved = beat, time.monotonic()
                 case Logged(level, text):
                     _log.log(level, "grading process says", extra={"text": text})
-                case PackageWanted():
+                case PackageWanted(digest):
                     with io.BufferedWriter(_Pieces(self._channel)) as pieces:
-                        fetch(pieces)
+                        fetch(digest, pieces)
                     self._channel.send_bytes(b"")
-                case Report() | Explanation() | Message() as reply:
-                    return reply
+                case result:
+                    return cast(Result, result)
         self._end()
         return say("worker.stuck")
 

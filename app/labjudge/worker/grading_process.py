@@ -14,18 +14,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from multiprocessing.connection import Connection
 from typing import BinaryIO
 
 from labjudge.domain.errors import LabjudgeError
 from labjudge.domain.messages import say
-from labjudge.judge.explaining import explain
-from labjudge.judge.grading import grade
-from labjudge.languages.uploads import read_upload
 from labjudge.problems.problem import Problem
 from labjudge.problems.storage.packages import open_package
-from labjudge.worker.tasks import Beat, Logged, PackageWanted, Result, Task, failure_in
+from labjudge.worker.protocol import Beat, Logged, PackageWanted
+from labjudge.worker.work import Result, Tools, Version, Work, failure_in
 
 NICENESS = 5
 BEAT_SECONDS = 0.25
@@ -44,23 +42,19 @@ class GradingProcess:
         logging.root.addHandler(_Forwarding(self._tell))
         threading.Thread(target=self._keep_beating, daemon=True).start()
         while True:
-            task = self._worker.recv()
+            work = self._worker.recv()
             self._beat = Beat()
             self._busy.set()
-            reply = self._attempt(task)
+            reply = self._attempt(work)
             if failure_in(reply):
                 self._problem.cache_clear()  # its files may have been cleaned away, and are then fetched again
             with self._sending:
                 self._busy.clear()
                 self._worker.send(reply)
 
-    def _attempt(self, task: Task) -> Result:
+    def _attempt(self, work: Work) -> Result:
         try:
-            problem = self._problem(task.package, tuple(sorted(task.settings.items())))
-            source = read_upload(task.file_name, task.content, task.allowed)
-            if task.report:
-                return explain(problem, source, task.report)
-            return grade(problem, source, cores=task.cores, progress=self._note, samples_only=task.samples_only)
+            return work.do(Tools(self._open_problem, self._note))
         except LabjudgeError as error:
             return error.message
         except Exception as error:
@@ -74,16 +68,19 @@ class GradingProcess:
     def _note(self, done: int, total: int) -> None:
         self._beat = Beat(done, total)
 
-    def _open(self, package: str, settings: tuple[tuple[str, str], ...]) -> Problem:
-        return open_package(package, self._fetch, dict(settings))
+    def _open_problem(self, version: Version) -> Problem:
+        return self._problem(version.digest, tuple(sorted(version.settings.items())))
 
-    def _fetch(self, target: BinaryIO) -> None:
-        self._tell(PackageWanted())
+    def _open(self, digest: str, settings: tuple[tuple[str, str], ...]) -> Problem:
+        return open_package(digest, partial(self._fetch, digest), dict(settings))
+
+    def _fetch(self, digest: str, target: BinaryIO) -> None:
+        self._tell(PackageWanted(digest))
         pieces = iter(self._worker.recv_bytes, b"")
         try:
             target.writelines(pieces)
         finally:
-            for _ in pieces:  # after a full disk, the rest must not be taken for the next task
+            for _ in pieces:  # after a full disk, the rest must not be taken for the next job
                 pass
 
     def _keep_beating(self) -> None:

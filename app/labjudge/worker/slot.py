@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from functools import partial
 from typing import BinaryIO
 
 from labjudge.db import leases
@@ -15,7 +14,8 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import say
 from labjudge.worker import jobs
 from labjudge.worker.grader import Grader, Interrupted
-from labjudge.worker.tasks import Result, Task, failure_in
+from labjudge.worker.kinds import ClaimedJob
+from labjudge.worker.work import Result, failure_in
 
 _log = logging.getLogger(__name__)
 
@@ -35,8 +35,8 @@ class Slot:
         began = time.monotonic()
         about: dict[str, object] = {"kind": self.lease.kind.value, "submission": self.lease.submission_id}
         try:
-            outcome = self._grade_and_store(about)
-            _log.info("job ended", extra=about | {"outcome": outcome, "ms": round((time.monotonic() - began) * 1000)})
+            ending = self._grade_and_store(about)
+            _log.info("job ended", extra=about | {"outcome": ending, "ms": round((time.monotonic() - began) * 1000)})
         except Unavailable as error:
             _log.warning("job dropped", extra=about | {"reason": str(error)})
         except Exception:
@@ -50,9 +50,9 @@ class Slot:
 
     def _grade_and_store(self, about: dict[str, object]) -> str:
         with self._database.session() as db, plain_failures():
-            task = jobs.read_task(db, self.lease, self.cores)
+            job = jobs.read_job(db, self.lease, self.cores)
         try:
-            result = self._grade(task)
+            result = self._grade(job)
         except Interrupted:
             with self._database.session() as db, leases.briefly_writing(db):
                 # A signal from outside may be a watchdog's answer to this very job, so it cannot go on for ever.
@@ -62,18 +62,18 @@ class Slot:
         if failure := failure_in(result):
             _log.warning("judge failed", extra=about | {"reason": str(failure)})
         try:
-            return self._store(task, result)
+            return self._store(job, result)
         except Unavailable:
             raise
         except Exception as error:
             _log.exception("result cannot be stored", extra=about)
-            return self._store(task, say("worker.unexpected", error=type(error).__name__))
+            return self._store(job, say("worker.unexpected", error=type(error).__name__))
 
-    def _grade(self, task: Task) -> Result:
+    def _grade(self, job: ClaimedJob) -> Result:
         if self.lease.takeovers >= jobs.MAX_TAKEOVERS:
             return say("worker.vanished", count=self.lease.takeovers)
         try:
-            return self.grader.run(task, partial(self._fetch, task.package))
+            return self.grader.run(job.work, self._fetch)
         except JudgeFailure as failure:
             return failure.message
 
@@ -81,13 +81,13 @@ class Slot:
         with self._database.session() as db, plain_failures():
             fetch_package(db, package, target)
 
-    def _store(self, task: Task, result: Result) -> str:
+    def _store(self, job: ClaimedJob, result: Result) -> str:
         """Waits out a short outage. Storing twice is harmless, as the first time ends the lease."""
         give_up = time.monotonic() + LEASE_SECONDS
         while True:
             try:
                 with self._database.session() as db:
-                    return jobs.store_result(db, self.lease, task, result, self._worker)
+                    return jobs.store_result(db, job, result, self._worker)
             except Unavailable:
                 if time.monotonic() > give_up or self._abandoned.wait(1):
                     raise

@@ -1,0 +1,77 @@
+"""What a grading process can be asked to do. It knows no database, so each kind carries all that it needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from labjudge.domain.messages import Message
+from labjudge.domain.reports import Explanation, Report
+from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explaining import explain
+from labjudge.judge.grading import grade
+from labjudge.languages.source import Source
+from labjudge.languages.uploads import read_upload
+from labjudge.problems.problem import Problem
+
+Result = Report | Explanation | Message
+"""A Message says why there is none of the others."""
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Of a problem, with an assignment's settings."""
+
+    digest: str
+    settings: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Uploaded:
+    file_name: str
+    content: bytes
+    allowed: tuple[str, ...] | None
+    """The languages that its assignment took at the time of the upload."""
+
+    def source(self) -> Source:
+        return read_upload(self.file_name, self.content, self.allowed)
+
+
+@dataclass(frozen=True, slots=True)
+class Tools:
+    """What the grading process lends to the work in hand."""
+
+    open_problem: Callable[[Version], Problem]
+    progress: Callable[[int, int], None]
+
+
+class Work(Protocol):
+    def do(self, tools: Tools) -> Result: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Grading:
+    version: Version
+    upload: Uploaded
+    samples_only: bool = False
+    cores: int = 1
+
+    def do(self, tools: Tools) -> Report:
+        problem, source = tools.open_problem(self.version), self.upload.source()
+        return grade(problem, source, cores=self.cores, progress=tools.progress, samples_only=self.samples_only)
+
+
+@dataclass(frozen=True, slots=True)
+class Explaining:
+    version: Version
+    upload: Uploaded
+    report: Report
+
+    def do(self, tools: Tools) -> Explanation:
+        return explain(tools.open_problem(self.version), self.upload.source(), self.report)
+
+
+def failure_in(result: Result) -> Message | None:
+    """What makes it worth trying again. An explanation whose search broke is not: it still has its diagnosis."""
+    if isinstance(result, Report) and result.verdict is Verdict.JUDGE_ERROR:
+        return result.failure or Verdict.JUDGE_ERROR.label
+    return result if isinstance(result, Message) else None
