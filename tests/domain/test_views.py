@@ -3,7 +3,7 @@ from pydantic import TypeAdapter
 
 from labjudge.domain.figures import Figure
 from labjudge.domain.messages import say, verbatim
-from labjudge.domain.reports import Counterexample, Diagnosis, Evidence, Explanation, Report, TestResult
+from labjudge.domain.reports import Counterexample, Diagnosis, Evidence, Explanation, Finding, Report, TestResult
 from labjudge.domain.text import excerpt
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import Feedback, view
@@ -58,3 +58,20 @@ def test_a_stored_report_reads_as_it_did_before_it_was_stored():
     adapter = TypeAdapter(Report)
     stored = adapter.validate_json(adapter.dump_json(REPORT))
     assert view(stored, None, Feedback.STAFF, "pl") == view(REPORT, None, Feedback.STAFF, "pl")
+
+
+@pytest.mark.parametrize(
+    ("feedback", "secret", "said"),
+    [
+        (Feedback.SCORE, False, []),
+        (Feedback.TESTS, False, []),
+        (Feedback.FULL, False, ["values"]),
+        (Feedback.FULL, True, ["plain"]),
+        (Feedback.STAFF, True, ["values edit"]),
+    ],
+)
+def test_a_finding_keeps_its_edit_and_a_secret_tests_values_for_staff(feedback, secret, said):
+    plain, title, values, edit = map(verbatim, ("plain", "title", "values", "edit"))
+    found = Finding("out_of_bounds", "a.c", 7, plain, title, values, secret, edit)
+    shown = view(REPORT, Explanation(findings=(found,)), feedback, "en")
+    assert [finding.message for finding in shown.findings] == said

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from labjudge.domain.figures import Figure
+from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Message
 from labjudge.domain.text import Excerpt
 from labjudge.domain.verdicts import Verdict
@@ -20,6 +21,7 @@ class Evidence:
     detail: Message | None = None
     """Quotes the input, the answer or anything that the program printed."""
     figures: tuple[Figure, ...] = ()
+    marks: Marks | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,29 @@ class Diagnosis:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """A place in the student's own source."""
+
+    code: str
+    file: str
+    """As the student named it."""
+    line: int
+    message: Message
+    """Safe for anyone: it holds no value that came from a test."""
+    title: Message
+    """The kind of mistake, such as an exception's type, without a line, a value or a name that the student chose.
+
+    Students whose findings have one title make one mistake group, which is shown under it.
+    """
+    with_values: Message | None = None
+    """Said in place of `message`, with the values at that moment."""
+    secret: bool = False
+    """Those values come from a secret test, so only staff see them."""
+    staff_note: Message | None = None
+    """Such as the edit that mends the line."""
+
+
+@dataclass(frozen=True, slots=True)
 class Counterexample:
     verdict: Verdict
     evidence: Evidence
@@ -79,6 +104,8 @@ class Explanation:
     counterexample: Counterexample | None = None
     failure: Message | None = None
     """Why the judge could not finish it. For staff."""
+    findings: tuple[Finding, ...] = ()
+    """The most telling first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from labjudge.domain.figures import Figure, Shape
+from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Lang, Message, say
-from labjudge.domain.reports import Counterexample, Evidence, Explanation, Report, TestResult
+from labjudge.domain.reports import Counterexample, Evidence, Explanation, Finding, Report, TestResult
 from labjudge.domain.text import Excerpt
 from labjudge.domain.verdicts import Verdict
 
@@ -21,7 +22,7 @@ class Feedback(StrEnum):
     TESTS = "tests"
     """Also each group and test, with the evidence of samples."""
     FULL = "full"
-    """Also the diagnosis and a generated counterexample."""
+    """Also the diagnosis, the findings and a generated counterexample."""
     STAFF = "staff"
     """Everything."""
 
@@ -43,6 +44,7 @@ class EvidenceView:
     actual: Excerpt | None
     stderr: Excerpt | None
     figures: tuple[FigureView, ...]
+    marks: Marks | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,14 @@ class DiagnosisView:
 
 
 @dataclass(frozen=True, slots=True)
+class FindingView:
+    code: str
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
 class CounterexampleView:
     args: tuple[str, ...]
     input: str
@@ -87,6 +97,7 @@ class CounterexampleView:
     message: str
     figures: tuple[FigureView, ...]
     secret: bool
+    marks: Marks | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +117,7 @@ class ReportView:
     remarks: tuple[str, ...]
     failure: str | None
     """Why the verdict is `judge_error`, or why the explanation is incomplete; staff only."""
+    findings: tuple[FindingView, ...] = ()
 
 
 def view(report: Report, explanation: Explanation | None, feedback: Feedback, lang: Lang) -> ReportView:
@@ -142,11 +154,18 @@ def view(report: Report, explanation: Explanation | None, feedback: Feedback, la
         counterexample=_counterexample(example, lang) if example and (staff or not example.secret) else None,
         remarks=tuple(remark.render(lang) for remark in report.remarks if itemised),
         failure=failure.render(lang) if staff and failure else None,
+        findings=tuple(_finding(finding, staff, lang) for finding in explanation.findings),
     )
 
 
 def _words(lang: Lang, *messages: Message | None) -> str:
     return " ".join(message.render(lang) for message in messages if message)
+
+
+def _finding(found: Finding, staff: bool, lang: Lang) -> FindingView:
+    with_values = found.with_values if staff or not found.secret else None
+    message = _words(lang, with_values or found.message, found.staff_note if staff else None)
+    return FindingView(found.code, found.file, found.line, message)
 
 
 def _figures(figures: tuple[Figure, ...], lang: Lang) -> tuple[FigureView, ...]:
@@ -156,7 +175,8 @@ def _figures(figures: tuple[Figure, ...], lang: Lang) -> tuple[FigureView, ...]:
 
 
 def _evidence(seen: Evidence, lang: Lang) -> EvidenceView:
-    return EvidenceView(seen.args, seen.input, seen.expected, seen.actual, seen.stderr, _figures(seen.figures, lang))
+    figures = _figures(seen.figures, lang)
+    return EvidenceView(seen.args, seen.input, seen.expected, seen.actual, seen.stderr, figures, seen.marks)
 
 
 def _test(test: TestResult, staff: bool, lang: Lang) -> TestView:
@@ -183,4 +203,5 @@ def _counterexample(example: Counterexample, lang: Lang) -> CounterexampleView:
         message=_words(lang, example.message, seen.detail),
         figures=_figures(seen.figures, lang),
         secret=example.secret,
+        marks=seen.marks,
     )

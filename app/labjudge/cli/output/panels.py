@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from labjudge.domain.figures import Shape
+from labjudge.domain.marks import Span, pieces
 from labjudge.domain.views import FigureView
 
 _GAP = 4
 _NARROWEST = 16
 _SPACED_UP_TO = 12
+_VISIBLE = str.maketrans({" ": "·", "\t": "→"})
+_LONGEST_MARKED_LINE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,27 @@ def figure_panel(figure: FigureView) -> Panel:
         if carets := "".join("^" if (number, at) in marks else " " for at, _ in cells).rstrip():
             lines.append(carets)
     return Panel(figure.caption, lines)
+
+
+def marked_lines(text: str, spans: Sequence[Span], most: int) -> list[str]:
+    """At most `most` lines from near the first mark, with white space visible and carets under what is marked."""
+    under = "".join(("^" if marked else " ") * len(piece) for piece, marked in pieces(text, spans))
+    rows, start = [], 0
+    for line in filter(None, text.translate(_VISIBLE).replace("\n", "↵\n").split("\n")):
+        rows.append(_near_its_mark(line, under[start : start + len(line)]))
+        start += len(line)
+    first_marked = next((number for number, (_, carets) in enumerate(rows) if carets), 0)
+    skipped = 0 if first_marked < most else first_marked - most // 2
+    shown = [line for row in rows[skipped : skipped + most] for line in row if line]
+    return ["…"] * bool(skipped) + shown + ["…"] * (len(rows) > skipped + most)
+
+
+def _near_its_mark(line: str, carets: str) -> tuple[str, str]:
+    if (first := carets.find("^")) >= _LONGEST_MARKED_LINE:
+        skipped = first - _LONGEST_MARKED_LINE // 2
+        line, carets = "…" + line[skipped:], " " + carets[skipped:]
+    end = _LONGEST_MARKED_LINE
+    return line[:end] + "…" * (len(line) > end), carets[:end].rstrip()
 
 
 def side_by_side(panels: Sequence[Panel], width: int) -> Iterator[str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import typer
 
-from labjudge.cli.output.panels import Panel, figure_panel, side_by_side
+from labjudge.cli.output.panels import Panel, figure_panel, marked_lines, side_by_side
 from labjudge.cli.output.reproduce import reproducing_command
+from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Lang, say
 from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
@@ -37,6 +38,8 @@ class _Writer:
             yield from self._paragraph("judge_failed", report.failure)
         if report.diagnosis:
             yield from self._paragraph("what_is_wrong", report.diagnosis.message)
+        for finding in report.findings:
+            yield from self._paragraph("finding", finding.message, file=finding.file, line=finding.line)
         if report.compile_log.strip() and report.verdict is not Verdict.ACCEPTED:
             yield from self._heading("compiler_says")
             yield from self._indented(self._start_of(report.compile_log, _LINES_OF_A_LOG))
@@ -62,7 +65,9 @@ class _Writer:
     def _counterexample(self, example: CounterexampleView, main_file: str) -> Iterator[str]:
         yield from self._paragraph("secret_example" if example.secret else "smallest_example", example.message)
         streams = {"input": example.input, "expected": example.expected, "actual": example.actual}
-        yield from self._evidence(example.args, streams, example.stderr, example.figures, example.verdict)
+        yield from self._evidence(
+            example.args, streams, example.stderr, example.figures, example.verdict, example.marks
+        )
         if command := reproducing_command(example, self.report.language, main_file):
             yield typer.style(self._say("reproduce"), bold=True)
             # Indenting would change a here-document.
@@ -74,7 +79,7 @@ class _Writer:
             shown = {"input": seen.input, "expected": seen.expected, "actual": seen.actual}
             streams = {name: stream.text for name, stream in shown.items() if stream}
             stderr = seen.stderr.text if seen.stderr else ""
-            *lines, _ = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict)
+            *lines, _ = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict, seen.marks)
             yield from lines
 
     def _evidence(
@@ -84,6 +89,7 @@ class _Writer:
         stderr: str,
         figures: tuple[FigureView, ...],
         verdict: Verdict,
+        marks: Marks | None,
     ) -> Iterator[str]:
         """Ends with an empty line."""
         yield ""
@@ -96,10 +102,18 @@ class _Writer:
             streams = {"input": streams.get("input", "")}
         if any(figure.of_input for figure in figures) or not streams.get("input"):
             streams = {name: text for name, text in streams.items() if name != "input"}
-        panels = [Panel(self._say(name), self._start_of(text, _LINES_OF_A_STREAM)) for name, text in streams.items()]
+        panels = [self._stream(name, text, marks) for name, text in streams.items()]
         yield from self._indented(side_by_side(panels, self.width - 2))
+        if marks and "actual" in streams:
+            yield from self._indented([self._say("signs"), ""])
         if stderr.strip():
             yield from self._indented([self._say("stderr"), *self._start_of(stderr, _LINES_OF_A_STREAM), ""])
+
+    def _stream(self, name: str, text: str, marks: Marks | None) -> Panel:
+        if marks and text and name != "input":
+            spans = marks.expected if name == "expected" else marks.actual
+            return Panel(self._say(name), marked_lines(text, spans, _LINES_OF_A_STREAM))
+        return Panel(self._say(name), self._start_of(text, _LINES_OF_A_STREAM))
 
     def _groups(self) -> Iterator[str]:
         yield from self._heading("points")

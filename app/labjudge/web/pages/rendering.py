@@ -22,6 +22,7 @@ from labjudge.web.pages.browser.cookies import Cookie
 from labjudge.web.pages.browser.flash import Flash, Tone, leave_flash, read_flash
 from labjudge.web.pages.display import formats
 from labjudge.web.pages.display.drawing import draw
+from labjudge.web.pages.display.outputs import marked_output
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"
@@ -111,6 +112,7 @@ def environment(lang: Lang) -> Environment:
         static=_static_address,
         attributes=_attributes,
         draw=draw,
+        marked_output=marked_output,
         random_id=partial(secrets.token_urlsafe, 12),
         version=__version__,
     )
