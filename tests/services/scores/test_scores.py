@@ -2,12 +2,12 @@ import random
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import event, insert
+from sqlalchemy import event, update
 
+from labjudge.db.database import open_database
 from labjudge.db.tables.courses import Counting, PenaltyPeriod
 from labjudge.db.tables.submissions import Submission
 from labjudge.domain.errors import Refusal
-from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR, staff_assignment
 from labjudge.services.assignments.assignment_settings import update_settings
 from labjudge.services.audit import audit_log
@@ -15,8 +15,7 @@ from labjudge.services.courses.people import update_person
 from labjudge.services.paging import Paging
 from labjudge.services.scores import marks
 from labjudge.services.scores.scores import class_scores
-from labjudge.services.standings.counting import FREE_VERDICTS, Graded, Rules
-from labjudge.services.standings.standings import standings
+from labjudge.services.standings.standings import standing_of, standings
 from tests.fixtures.databases import on_both_databases
 
 pytestmark = on_both_databases
@@ -37,35 +36,28 @@ def mark(site, function, *values, **named):
     return function(site.db, site.actor("ta1"), "lab", "samotnik", "student1", *values, **named)
 
 
-@pytest.mark.parametrize("counting", Counting)
-def test_narrowing_in_sql_gives_what_the_rules_give_on_every_submission(site, counting):
-    configure(site, counting=counting, deadline=DEADLINE, late_penalty=25, late_penalty_per=PenaltyPeriod.HOUR)
-    chance, assignment = random.Random(1), staff_assignment(site.db, OPERATOR, "lab", "samotnik")
-    results = [(verdict, score) for verdict in ("wrong_answer", "format_error") for score in (0, 50, 75, 100)]
-    results += [("compile_error", 0), ("compile_error", 0), ("judge_error", None), (None, None)]
-    with site.db.writing():
-        for number in range(60):
-            site.add(f"s{number}")
-    users = [user_id for _, user_id in standings(site.db, [assignment])]
-    rows = []
-    for number in range(1, 280):
-        verdict, score = chance.choice(results)
-        when = {"id": number, "created_at": DEADLINE + chance.randint(-4, 2) * HOUR, "trial": chance.random() < 0.1}
-        whose = {"assignment_id": assignment.id, "user_id": chance.choice(users)}
-        file = {"filename": "a.c", "language": "c", "size": 1, "sha256": ""}
-        rows.append(when | whose | file | {"verdict": verdict and Verdict(verdict), "score": score})
-    with site.db.writing():
-        site.db.connection().execute(insert(Submission), rows)
-
-    for (_, user_id), standing in standings(site.db, [assignment]).items():
-        own = [row for row in rows if row["user_id"] == user_id and not row["trial"]]
-        graded = [Graded(*(row[name] for name in Graded._fields)) for row in own if row["score"] is not None]
-        counted = Rules.of(assignment).choose(graded, DEADLINE)
-        assert (standing.submission, standing.score) == (
-            (counted.submission.id, counted.points) if counted else (None, None)
-        )
-        assert (standing.submissions, standing.ungraded) == (len(own), len(own) - len(graded))
-        assert standing.attempts == sum(row["verdict"] not in FREE_VERDICTS for row in own)
+def test_remembered_scores_follow_every_change_that_another_process_makes(site):
+    configure(site, deadline=DEADLINE, late_penalty=25, late_penalty_per=PenaltyPeriod.HOUR)
+    chance = random.Random(1)
+    sent = [site.graded(login, 50, at=DEADLINE + n * HOUR) for login in ("student1", "student2") for n in (-2, -1, 1)]
+    changes = [{"withdrawn": True}, {"withdrawn": False}, {"score": 100}, {"score": 10}, {"verdict": "format_error"}]
+    seen = set()
+    with open_database(site.settings) as elsewhere, elsewhere.session() as db:
+        for _ in range(30):
+            with db.writing():
+                db.execute(update(Submission).filter_by(id=chance.choice(sent)).values(chance.choice(changes)))
+            if chance.random() < 0.3:
+                settings = {
+                    "counting": chance.choice(list(Counting)),
+                    "deadline": DEADLINE + chance.randint(-3, 1) * HOUR,
+                }
+                update_settings(db, OPERATOR, "lab", "samotnik", settings)
+            site.db.expire_all()
+            assignment = staff_assignment(site.db, OPERATOR, "lab", "samotnik")
+            for (_, user_id), remembered in standings(site.db, [assignment]).items():
+                assert remembered == standing_of(site.db, assignment, user_id)
+                seen.add(remembered.score)
+    assert len(seen) > 3
 
 
 def test_scores_are_of_active_students_of_this_course_alone(site):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from labjudge.db.tables.courses import Counting, PenaltyPeriod
 from labjudge.domain.errors import Refusal
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.counting import Rules, Sent
 from labjudge.services.times import parse_time, to_utc
 
 WARSAW = "Europe/Warsaw"
@@ -25,7 +25,7 @@ def rules(counting="best", penalty=10, per="day"):
 def history(*entries):
     """Each is (hours after the deadline, score) or also a verdict."""
     return [
-        Graded(DEADLINE + timedelta(hours=hours), number, Verdict(verdict[0] if verdict else "wrong_answer"), score)
+        Sent(DEADLINE + timedelta(hours=hours), number, Verdict(verdict[0] if verdict else "wrong_answer"), score)
         for number, (hours, score, *verdict) in enumerate(entries, 1)
     ]
 
@@ -41,7 +41,8 @@ def history(*entries):
         ("last", [(-1, 60), (1, 20)], 1, 60),
         ("last", [(-2, 95), (-1, 60), (1, 100), (2, 70)], 3, 90),
         ("last", [(-2, 60), (-1, 0, "compile_error")], 1, 60),
-        ("last", [(-2, 60), (-1, 10, "format_error")], 1, 60),
+        ("last", [(-2, 60), (-1, 0, "format_error")], 1, 60),
+        ("last", [(-2, 60), (-1, 10, "format_error")], 2, 10),
         ("last", [(-2, 80, "format_error"), (-1, 10)], 2, 10),
         ("best", [(-2, 0), (-1, 0, "compile_error")], 1, 0),
         ("last", [(0, 100)], 1, 100),
@@ -113,3 +114,11 @@ def test_a_time_without_an_offset_is_read_on_the_courses_clocks(text, utc):
 def test_a_time_that_cannot_be_is_refused(text, words):
     with pytest.raises(Refusal, match=words):
         warsaw(text)
+
+
+@pytest.mark.parametrize("counting", Counting)
+def test_a_format_error_with_points_uses_an_attempt_unless_the_first_release_took_it(counting):
+    sent = history((-3, 60), (-2, 10, "format_error"), (-1, 0, "format_error"))
+    assert rules(counting).tally(sent, DEADLINE).attempts == 2
+    released = rules(counting).tally([each._replace(points_use_attempt=False) for each in sent], DEADLINE)
+    assert (released.attempts, released.counted.points) == (1, 60)

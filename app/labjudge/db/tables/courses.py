@@ -71,6 +71,8 @@ class AssignmentVersion(Base):
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     version_digest: Mapped[str] = mapped_column(ForeignKey("problem_versions.digest"), primary_key=True)
     uploader_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    problem_settings: Mapped[dict[str, str] | None] = mapped_column(Stored(dict[str, str]))
+    """The assignment's, when this version last gave way to another."""
     created_at: Mapped[CreatedAt]
 
     version: Mapped[ProblemVersion] = relationship()

@@ -1,5 +1,6 @@
 """Grading submissions again, beside the runs that count."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
@@ -26,6 +27,17 @@ class Outcome(StrEnum):
     """The new run is a `judge_error`, which is never applied."""
 
 
+@dataclass(frozen=True, slots=True)
+class MovedScore:
+    """A student's automatic score, without a rejudge and with it."""
+
+    assignment_id: int
+    user_id: int
+    old_score: float | None
+    new_score: float | None
+    overridden: bool
+
+
 class Rejudge(Base):
     __tablename__ = "rejudges"
     __table_args__ = (UniqueConstraint("course_id", "idempotency_key"),)
@@ -45,6 +57,8 @@ class Rejudge(Base):
 
     decision: Mapped[Decision | None]
     decided_at: Mapped[datetime | None]
+    moved_scores: Mapped[list[MovedScore] | None] = mapped_column(Stored(list[MovedScore]), deferred=True)
+    """What applying it did. None until then, and for one that release 1.0.0 applied."""
 
     course: Mapped[Course] = relationship()
     assignment: Mapped[Assignment | None] = relationship()

@@ -1,8 +1,9 @@
 """What students upload, and each grading of it."""
 
+import secrets
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint, event
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, event, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from labjudge.db.tables.base import Base, CreatedAt, Id, Stored
@@ -12,13 +13,22 @@ from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 
 
+def _new_stamp() -> int:
+    """Small enough that the sum of millions fits in 64 bits."""
+    return secrets.randbits(40)
+
+
 class Submission(Base):
     __tablename__ = "submissions"
     __table_args__ = (
         UniqueConstraint("uploader_id", "idempotency_key"),
         # The scores of a class are read from these two.
-        Index("ix_submissions_by_time", "assignment_id", "user_id", "trial", "created_at", "id", "score", "verdict"),
-        Index("ix_submissions_by_score", "assignment_id", "user_id", "trial", "score", "created_at", "id", "verdict"),
+        Index(
+            "ix_submissions_by_time",
+            *("assignment_id", "user_id", "trial", "created_at", "id"),
+            *("score", "verdict", "withdrawn", "points_use_attempt"),
+        ),
+        Index("ix_submissions_stamps", "assignment_id", "stamp"),
         Index(None, "user_id", "created_at"),
     )
 
@@ -29,6 +39,13 @@ class Submission(Base):
     """The student, or the TA who uploaded for them; None for the command line."""
     trial: Mapped[bool] = mapped_column(default=False)
     """Run on the samples alone. It uses no attempt, and belongs in no score or statistic."""
+    withdrawn: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """By staff. It is kept, but like a trial it uses no attempt and belongs in no score or statistic."""
+    withdrawal_reason: Mapped[str | None]
+    points_use_attempt: Mapped[bool] = mapped_column(default=True, server_default=false())
+    """False for what release 1.0.0 took, when a `format_error` used no attempt even if it earned points."""
+    stamp: Mapped[int] = mapped_column(default=_new_stamp, onupdate=_new_stamp, server_default=text("1"))
+    """Drawn anew at each change, which tells a process that the tallies it remembers are out of date."""
     filename: Mapped[str]
     language: Mapped[str]
     size: Mapped[int]
@@ -51,6 +68,10 @@ class Submission(Base):
         """Make this the run that counts. It must have been flushed, so that it has its id."""
         assert run.id is not None and run.submission_id == self.id
         self.run_id, self.verdict, self.score = run.id, run.verdict, run.score
+
+
+HANDED_IN = ~Submission.trial & ~Submission.withdrawn
+"""The submissions that belong in scores and statistics."""
 
 
 class Upload(Base):

@@ -15,8 +15,7 @@ from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor, is_visible, member_assignment, member_course
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
-from labjudge.services.standings.standings import Standing, standings_of
-from labjudge.services.standings.terms import Terms
+from labjudge.services.standings.standings import Standing, standings_of, why_closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +69,7 @@ def title_of(assignment: Assignment, lang: Lang) -> str:
 def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
     views = []
     for assignment, standing in zip(assignments, standings_of(db, assignments, actor.id), strict=True):
-        terms = Terms(standing.deadline, standing.attempt_limit, standing.attempts)
-        closed = terms.why_closed(now(), assignment.accept_late, assignment.course.time_zone)
+        closed = why_closed(assignment, standing, now())
         views.append(
             AssignmentView(
                 course=assignment.course.slug,

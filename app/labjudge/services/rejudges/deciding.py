@@ -16,6 +16,7 @@ from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.errors import Conflict, NotFound
 from labjudge.domain.messages import Message, say
 from labjudge.services.access import Actor, lock_course, require_staff
+from labjudge.services.rejudges.effects import moved_scores
 from labjudge.services.rejudges.starting import record
 
 _PLAIN_SQL = {"synchronize_session": False}
@@ -36,6 +37,7 @@ def apply_rejudge(db: Db, actor: Actor, rejudge_id: int) -> None:
             return
         if obstacle := obstacle_to_applying(db, rejudge):
             raise Conflict(obstacle)
+        rejudge.moved_scores = moved_scores(db, rejudge)
         counting_now = select(Submission.run_id).where(Submission.id == RejudgeItem.submission_id).scalar_subquery()
         items = update(RejudgeItem).where(_scored(rejudge))
         db.execute(items.values(replaced_run_id=counting_now), execution_options=_PLAIN_SQL)

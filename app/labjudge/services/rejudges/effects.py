@@ -1,18 +1,17 @@
 """Whom a rejudge would hurt or help. A submission that changes need not be, or stay, the one that counts."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import select, tuple_
-from sqlalchemy.orm import aliased
+from sqlalchemy import select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
-from labjudge.db.tables.people import User
-from labjudge.db.tables.rejudges import Outcome, Rejudge, RejudgeItem
+from labjudge.db.tables.people import Membership, User
+from labjudge.db.tables.rejudges import Decision, MovedScore, Outcome, Rejudge, RejudgeItem
 from labjudge.db.tables.submissions import Run, Submission
-from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.counting import Rules, Sent
 from labjudge.services.standings.standings import standings
+from labjudge.services.standings.tallies import histories
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,45 +28,44 @@ class ScoreChange:
 
 
 def score_changes(db: Db, rejudge: Rejudge) -> list[ScoreChange]:
-    before, after = _graded(db, rejudge)
-    chosen = select(Assignment).where(Assignment.id.in_({assignment_id for assignment_id, *_ in after}))
-    assignments = {assignment.id: assignment for assignment in db.scalars(chosen)}
-    stood = standings(db, list(assignments.values()))
-    changes = []
-    for key in after:
-        assignment_id, user_id, login, name = key
-        if standing := stood.get((assignment_id, user_id)):  # staff and those who left have none
-            assignment = assignments[assignment_id]
-            counted = [Rules.of(assignment).choose(graded[key], standing.deadline) for graded in (before, after)]
-            old, new = (each.points if each else None for each in counted)
-            if old != new:
-                changes.append(ScoreChange(assignment.slug, login, name, old, new, standing.override is not None))
+    """What an applied one did at the time, and what any other would do now. The largest loss is first."""
+    recorded = rejudge.moved_scores if rejudge.decision is Decision.APPLIED else None
+    moved = moved_scores(db, rejudge) if recorded is None else recorded
+    slugs = dict(db.execute(select(Assignment.id, Assignment.slug).filter_by(course_id=rejudge.course_id)).all())
+    members = select(User).join_from(Membership, User).where(Membership.course_id == rejudge.course_id)
+    users = {user.id: user for user in db.scalars(members)}
+    changes = [
+        ScoreChange(slugs[each.assignment_id], user.login, user.name, each.old_score, each.new_score, each.overridden)
+        for each in moved
+        if each.assignment_id in slugs and (user := users.get(each.user_id))
+    ]
     return sorted(changes, key=lambda each: ((each.new_score or 0) - (each.old_score or 0), each.user, each.assignment))
 
 
-_ByStudent = dict[tuple[int, int, str, str], list[Graded]]
-
-
-def _graded(db: Db, rejudge: Rejudge) -> tuple[_ByStudent, _ByStudent]:
-    """All scored submissions of whoever has one that changes: without the rejudge, and with it."""
+def moved_scores(db: Db, rejudge: Rejudge) -> list[MovedScore]:
     changed = (RejudgeItem.rejudge_id == rejudge.id) & (RejudgeItem.outcome == Outcome.CHANGED)
-    student = (Submission.assignment_id, Submission.user_id)
-    touched = select(*student).join(RejudgeItem, RejudgeItem.submission_id == Submission.id).where(changed)
-    old, new = aliased(Run), aliased(Run)
-    rows = db.execute(
-        select(*student, User.login, User.name, Submission.created_at, Submission.id)
-        .add_columns(Submission.verdict, Submission.score, old.verdict, old.score, new.verdict, new.score)
-        .join(Submission.user)
-        .outerjoin(RejudgeItem, changed & (RejudgeItem.submission_id == Submission.id))
-        .outerjoin(old, old.id == RejudgeItem.old_run_id)
-        .outerjoin(new, new.id == RejudgeItem.new_run_id)
-        .where(~Submission.trial, tuple_(*student).in_(touched.correlate(None)))
+    whose = select(Submission.assignment_id, Submission.user_id).join_from(RejudgeItem, Submission).where(changed)
+    touched = db.execute(whose.distinct()).all()
+    chosen = select(Assignment).where(Assignment.id.in_({each.assignment_id for each in touched}))
+    assignments = list(db.scalars(chosen))
+    rules, stood = {each.id: Rules.of(each) for each in assignments}, standings(db, assignments)
+    sent = histories(db, rules, {each.user_id for each in touched})
+    old_runs, new_runs = (
+        {run.submission_id: run for run in db.scalars(select(Run).join(RejudgeItem, Run.id == run_id).where(changed))}
+        for run_id in (RejudgeItem.old_run_id, RejudgeItem.new_run_id)
     )
-    before: _ByStudent = defaultdict(list)
-    after: _ByStudent = defaultdict(list)
-    for assignment_id, user_id, login, name, sent, submission_id, *results in rows:
-        present, was, will_be = results[0:2], results[2:4], results[4:6]
-        for side, (verdict, score) in ((before, was if was[0] else present), (after, will_be if was[0] else present)):
-            if score is not None:
-                side[assignment_id, user_id, login, name].append(Graded(sent, submission_id, verdict, score))
-    return before, after
+    moved = []
+    for assignment_id, user_id in touched:
+        if standing := stood.get((assignment_id, user_id)):  # staff and those who left have none
+            history, choose = sent[assignment_id, user_id], rules[assignment_id].choose
+            before, after = (choose(_with_runs(history, runs), standing.deadline) for runs in (old_runs, new_runs))
+            old, new = before.points if before else None, after.points if after else None
+            if old != new:
+                moved.append(MovedScore(assignment_id, user_id, old, new, overridden=standing.override is not None))
+    return moved
+
+
+def _with_runs(history: list[Sent], runs: dict[int, Run]) -> list[Sent]:
+    return [
+        each._replace(verdict=run.verdict, score=run.score) if (run := runs.get(each.id)) else each for each in history
+    ]

@@ -53,7 +53,7 @@ class RejudgeView(RejudgeSummary):
     changed: list[RejudgedSubmission]
     """The first 500; the rejudge's list of submissions has them all."""
     scores: list[ScoreChange]
-    """Students whose score differs, the largest loss first. Empty while it runs."""
+    """Students whose score differs, the largest loss first. Empty while it runs; once applied, as they were then."""
     can_apply: bool
     can_discard: bool
     can_undo: bool

@@ -1,7 +1,7 @@
 """Which of a student's submissions counts, and for how many points. No database is needed here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -12,25 +12,37 @@ from labjudge.db.tables.courses import Assignment, Counting, PenaltyPeriod
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.times import to_local
 
-FREE_VERDICTS = (Verdict.COMPILE_ERROR, Verdict.FORMAT_ERROR, Verdict.JUDGE_ERROR)
-"""These use no attempt."""
+_FREE_VERDICTS = frozenset({Verdict.COMPILE_ERROR, Verdict.FORMAT_ERROR, Verdict.JUDGE_ERROR})
 _MOST_THAT_CLOCKS_CHANGE = 2 * 3600
 
 
-class Graded(NamedTuple):
-    """A submission that has a score."""
+class Sent(NamedTuple):
+    """The columns of a submission that the rules read. These sort from the earliest to the latest."""
 
     created_at: datetime
     id: int
-    verdict: Verdict
-    score: float
+    verdict: Verdict | None
+    score: float | None
+    points_use_attempt: bool = True
+
+    @property
+    def uses_attempt(self) -> bool:
+        """One that is not graded yet holds an attempt until it turns out to be free."""
+        return self.verdict not in _FREE_VERDICTS or (self.points_use_attempt and bool(self.score))
 
 
-class Counted(NamedTuple):
-    submission: Graded
+class Weighed(NamedTuple):
+    submission: Sent
     late: bool
     penalty: float
     points: float
+
+
+class Tally(NamedTuple):
+    counted: Weighed | None
+    submissions: int
+    ungraded: int
+    attempts: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,24 +64,38 @@ class Rules:
             return 0.0
         return min(100.0, round(self.late_penalty * self._periods_begun(deadline, uploaded), 6))
 
-    def weigh(self, submission: Graded, deadline: datetime | None) -> Counted:
+    def weigh(self, submission: Sent, deadline: datetime | None) -> Weighed:
+        score = submission.score or 0.0
         if deadline is None or submission.created_at <= deadline:
-            return Counted(submission, False, 0.0, submission.score)
+            return Weighed(submission, late=False, penalty=0.0, points=score)
         penalty = self.penalty(deadline, submission.created_at)
-        return Counted(submission, True, penalty, _less(submission.score, penalty))
+        return Weighed(submission, late=True, penalty=penalty, points=_less(score, penalty))
 
-    def choose(self, submissions: Iterable[Graded], deadline: datetime | None) -> Counted | None:
+    def choose(self, submissions: Iterable[Sent], deadline: datetime | None) -> Weighed | None:
         """Under `last`, an attempt made in time puts aside all before it. Of the rest, the most points count.
 
-        So neither a late upload nor one that used no attempt can lower a score.
+        So neither a late upload nor one that used no attempt can lower a score. A tie goes to one made in time, then
+        to one that used an attempt, and then to the latest.
         """
-        weighed = [self.weigh(submission, deadline) for submission in submissions]
-        if self.counting is Counting.LAST:
-            in_time = [each.submission for each in weighed if not each.late and _is_attempt(each)]
-            if last := max(in_time, default=None):
-                weighed = [each for each in weighed if each.submission >= last]
-        return max(
-            weighed, key=lambda each: (each.points, not each.late, _is_attempt(each), each.submission), default=None
+        best = None
+        for submission in sorted(submissions, reverse=True):
+            if submission.score is None:
+                continue
+            if best is None or submission.score >= best.points:  # or no weighing could make it win
+                weighed = self.weigh(submission, deadline)
+                if best is None or _merit(weighed) > _merit(best):
+                    best = weighed
+            in_time = deadline is None or submission.created_at <= deadline
+            if self.counting is Counting.LAST and in_time and submission.uses_attempt:
+                break
+        return best
+
+    def tally(self, submissions: Sequence[Sent], deadline: datetime | None) -> Tally:
+        return Tally(
+            counted=self.choose(submissions, deadline),
+            submissions=len(submissions),
+            ungraded=len([each for each in submissions if each.score is None]),
+            attempts=len([each for each in submissions if each.uses_attempt]),
         )
 
     def _periods_begun(self, deadline: datetime, uploaded: datetime) -> int:
@@ -92,8 +118,8 @@ def _latest_reading(on_the_clock: datetime) -> datetime:
     return max(on_the_clock.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
-def _is_attempt(counted: Counted) -> bool:
-    return counted.submission.verdict not in FREE_VERDICTS
+def _merit(weighed: Weighed) -> tuple[float, bool, bool]:
+    return weighed.points, not weighed.late, weighed.submission.uses_attempt
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,9 @@
 """Where each student stands in each assignment.
 
-Nothing here is stored, so a new deadline, extension, lab group or run can never leave a stale score behind. The
-database narrows each student's submissions to the few that could count, and `counting` chooses among those.
+Nothing here is stored, so a new deadline, extension, lab group or run can never leave a stale score behind. A standing
+is a student's `terms` together with the tally of their submissions, which `counting` alone decides.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,14 +13,17 @@ from sqlalchemy import ColumnElement, bindparam
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, Role
+from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.names import clean_line
-from labjudge.services.standings.candidates import Queries, queries_for
-from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.counting import Rules, Tally
+from labjudge.services.standings.tallies import class_tallies, histories
+from labjudge.services.standings.terms import Terms, TermsReader
+from labjudge.services.times import spelled
 
 ACTIVE_STUDENTS: ColumnElement[bool] = (Membership.role == Role.STUDENT) & Membership.active
 
-_OF_ONE_USER = queries_for(Membership.user_id == bindparam("user"))
+_TERMS_OF_ONE = TermsReader(Membership.user_id == bindparam("user"))
 
 
 # Not frozen, which would make a class's ten thousand of them four times slower to build.
@@ -59,13 +61,27 @@ def standings(
     db: Db, assignments: Sequence[Assignment], members: ColumnElement[bool] = ACTIVE_STUDENTS
 ) -> dict[tuple[int, int], Standing]:
     """By assignment id and user id, for each `Membership` that meets the condition. It checks nobody's rights."""
-    return _standings(db, assignments, queries_for(members))
+    terms = TermsReader(members).read(db, assignments)
+    deadlines = {key: {user_id: own.deadline for user_id, own in of_users.items()} for key, of_users in terms.items()}
+    tallies = class_tallies(db, {each.id: Rules.of(each) for each in assignments}, deadlines)
+    return {
+        (assignment_id, user_id): _standing(own, tallies[assignment_id][user_id])
+        for assignment_id, of_users in terms.items()
+        for user_id, own in of_users.items()
+    }
 
 
 def standings_of(db: Db, assignments: Sequence[Assignment], user_id: int | None) -> list[Standing]:
-    """One user's, in each of the assignments."""
-    found = _standings(db, assignments, _OF_ONE_USER, user=user_id)
-    return [found.get((each.id, user_id or 0)) or Standing(deadline=each.deadline) for each in assignments]
+    """One user's, in each of the assignments. An admin who is not in the course has no score and no limit."""
+    user_id = user_id or 0
+    terms = _TERMS_OF_ONE.read(db, assignments, user=user_id)
+    sent = histories(db, terms, [user_id])
+    return [
+        _standing(own, Rules.of(each).tally(sent[each.id, user_id], own.deadline))
+        if (own := terms[each.id].get(user_id))
+        else Standing(deadline=each.deadline)
+        for each in assignments
+    ]
 
 
 def standing_of(db: Db, assignment: Assignment, user_id: int | None) -> Standing:
@@ -77,30 +93,26 @@ def counted_submission_ids(db: Db, *assignments: Assignment) -> list[int]:
     return sorted(each.submission for each in standings(db, assignments).values() if each.submission)
 
 
-def _standings(
-    db: Db, assignments: Sequence[Assignment], queries: Queries, **values: object
-) -> dict[tuple[int, int], Standing]:
-    rules = {assignment.id: Rules.of(assignment) for assignment in assignments}
-    values["assignments"] = list(rules)
-    leaders, counts, rivals = (db.connection().execute(query, values).all() for query in queries)
-    counted = {(row[0], row[1]): row for row in counts}
-    candidates = defaultdict(list)
-    for row in rivals:
-        candidates[row[0], row[1]].append(row[2:])
-    found = {}
-    for row in leaders:
-        assignment_id, user_id, deadline, limit, manual, override, at, submission, verdict, points = row
-        key, late, penalty = (assignment_id, user_id), False, 0.0
-        # A rival wins no tie with the leader.
-        if graded := [Graded(*rival) for rival in candidates.get(key, ()) if not submission or rival[3] > points]:
-            if submission:
-                graded.append(Graded(at, submission, verdict, points))
-            if chosen := rules[assignment_id].choose(graded, deadline):
-                (_, submission, verdict, _), late, penalty, points = chosen
-        _, _, sent, scored, free = counted.get(key, (0, 0, 0, 0, 0))
-        final = points if manual is None else round((points or 0) + manual, 6)
-        found[key] = Standing(
-            final if override is None else override, points, manual, override, submission, verdict, late, penalty,
-            sent, sent - scored, sent - free, limit, deadline,
-        )  # fmt: skip
-    return found
+def why_closed(assignment: Assignment, standing: Standing, at: datetime) -> Message | None:
+    """None if the student may upload at that time."""
+    if standing.deadline and at > standing.deadline and not assignment.accept_late:
+        return say("submissions.too_late", deadline=spelled(standing.deadline, assignment.course.time_zone))
+    if standing.attempt_limit is not None and standing.attempts >= standing.attempt_limit:
+        return say("submissions.no_attempts", limit=standing.attempt_limit)
+    return None
+
+
+def _standing(terms: Terms, tally: Tally) -> Standing:
+    standing = Standing()
+    standing.deadline, standing.attempt_limit = terms.deadline, terms.attempt_limit
+    standing.submissions, standing.ungraded, standing.attempts = tally.submissions, tally.ungraded, tally.attempts
+    if counted := tally.counted:
+        standing.submission, standing.verdict = counted.submission.id, counted.submission.verdict
+        standing.late, standing.penalty = counted.late, counted.penalty
+        standing.score = standing.automatic = counted.points
+    if terms.manual is not None:
+        standing.manual = terms.manual
+        standing.score = round((standing.automatic or 0) + terms.manual, 6)
+    if terms.override is not None:
+        standing.score = standing.override = terms.override
+    return standing

@@ -29,7 +29,7 @@ from labjudge.services.access import (
 )
 from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
-from labjudge.services.standings.counting import Graded, Rules
+from labjudge.services.standings.counting import Rules, Sent
 from labjudge.services.standings.standings import Standing, standing_of
 
 
@@ -144,7 +144,7 @@ def list_submissions(
 def _summary(row: Any, rules: Rules | None, standing: Standing) -> dict[str, Any]:
     weighed = None
     if rules and row.score is not None and not row.trial:
-        weighed = rules.weigh(Graded(row.created_at, row.id, row.verdict, row.score), standing.deadline)
+        weighed = rules.weigh(Sent(row.created_at, row.id, row.verdict, row.score), standing.deadline)
     return {
         "id": row.id,
         "course": row.course,

@@ -20,7 +20,7 @@ from labjudge.languages.uploads import read_upload
 from labjudge.services import audit
 from labjudge.services.access import Actor, member_assignment, membership, staff_assignment
 from labjudge.services.names import clean_line
-from labjudge.services.standings.terms import terms_of
+from labjudge.services.standings.standings import standing_of, why_closed
 from labjudge.services.times import to_utc
 
 _MINUTE = timedelta(minutes=1)
@@ -64,14 +64,13 @@ def submit(
     submission = _prepared(db, actor, assignment, actor.id, filename, content, idempotency_key)
     submission.trial, submission.created_at = trial, at
     student = not actor.is_staff(assignment.course_id)
-    accept_late, zone = assignment.accept_late, assignment.course.time_zone
-    bound = student and not trial and (assignment.attempt_limit is not None or not accept_late)
+    bound = student and not trial and (assignment.attempt_limit is not None or not assignment.accept_late)
     with db.writing():
         if earlier := _first_sent(db, submission):
             return earlier
         if student:
             _refuse_a_flood(db, actor.id)
-        if bound and (closed := terms_of(db, submission.assignment_id, actor.id).why_closed(at, accept_late, zone)):
+        if bound and (closed := why_closed(assignment, standing_of(db, assignment, actor.id), at)):
             raise Conflict(closed)
         return _store(db, submission)
 

@@ -1,0 +1,84 @@
+"""Each student's submissions in an assignment, read whole and summed up by `counting`.
+
+A large class has too many to read for every page, so a process remembers each tally under all that it follows from:
+the rules, the student's deadline, and the sum of the submissions' stamps, which any change to one of them moves.
+Nothing has to be told of a change, and so nothing can forget to tell.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import bindparam, func, select
+
+from labjudge.db.database import Database, Db
+from labjudge.db.tables.submissions import HANDED_IN, Submission
+from labjudge.services.standings.counting import Rules, Sent, Tally
+
+Histories = defaultdict[tuple[int, int], list[Sent]]
+"""By assignment id and user id."""
+
+_ASSIGNMENTS = Submission.assignment_id.in_(bindparam("assignments", expanding=True))
+_SENT = select(Submission.assignment_id, Submission.user_id, *(getattr(Submission, name) for name in Sent._fields))
+_SENT = _SENT.where(_ASSIGNMENTS, HANDED_IN)
+_SENT_BY_USERS = _SENT.where(Submission.user_id.in_(bindparam("users", expanding=True)))
+_STAMPS = select(Submission.assignment_id, func.sum(Submission.stamp)).where(_ASSIGNMENTS)
+_STAMPS = _STAMPS.group_by(Submission.assignment_id)
+# Fewer than either database takes as parameters.
+_MOST_USERS_NAMED = 500
+
+
+@dataclass(frozen=True, slots=True)
+class _Remembered:
+    stamps: int
+    rules: Rules
+    tallies: dict[tuple[int, datetime | None], Tally] = field(default_factory=dict)
+    """By user id and deadline."""
+
+
+_REMEMBERED: WeakKeyDictionary[Database, dict[int, _Remembered]] = WeakKeyDictionary()
+
+
+def histories(db: Db, assignment_ids: Iterable[int], user_ids: Collection[int]) -> Histories:
+    """Of these users, and perhaps of others."""
+    query = _SENT_BY_USERS if len(user_ids) <= _MOST_USERS_NAMED else _SENT
+    rows = db.connection().execute(query, {"assignments": list(assignment_ids), "users": list(user_ids)})
+    found: Histories = defaultdict(list)
+    for assignment_id, user_id, *columns in rows.all():
+        found[assignment_id, user_id].append(Sent._make(columns))
+    return found
+
+
+def class_tallies(
+    db: Db, rules: Mapping[int, Rules], deadlines: Mapping[int, Mapping[int, datetime | None]]
+) -> dict[int, dict[int, Tally]]:
+    """All three are by assignment id, and then by user id."""
+    # The stamps are read first, so that no tally is older than the stamps that it is remembered under.
+    known = _still_valid(db, rules)
+    missing = {
+        assignment_id: [key for key in of_users.items() if key not in known[assignment_id].tallies]
+        for assignment_id, of_users in deadlines.items()
+    }
+    if users := {user_id for keys in missing.values() for user_id, _ in keys}:
+        sent = histories(db, (assignment_id for assignment_id, keys in missing.items() if keys), users)
+        for assignment_id, keys in missing.items():
+            for user_id, deadline in keys:
+                tally = rules[assignment_id].tally(sent[assignment_id, user_id], deadline)
+                known[assignment_id].tallies[user_id, deadline] = tally
+    return {
+        assignment_id: {user_id: known[assignment_id].tallies[user_id, due] for user_id, due in of_users.items()}
+        for assignment_id, of_users in deadlines.items()
+    }
+
+
+def _still_valid(db: Db, rules: Mapping[int, Rules]) -> dict[int, _Remembered]:
+    stamps: dict[int, int] = dict(db.connection().execute(_STAMPS, {"assignments": list(rules)}).all())
+    remembered, valid = _REMEMBERED.setdefault(db.database, {}), {}
+    for assignment_id, its_rules in rules.items():
+        afresh, earlier = _Remembered(stamps.get(assignment_id, 0), its_rules), remembered.get(assignment_id)
+        unchanged = earlier and (earlier.stamps, earlier.rules) == (afresh.stamps, afresh.rules)
+        valid[assignment_id] = earlier if earlier and unchanged else afresh
+    remembered.update(valid)
+    return valid
