@@ -15,6 +15,7 @@ MAX_NOTE = 2000
 _LOGIN = re.compile(r"\w[\w.@+-]*")
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_STROKED = str.maketrans({"ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
 def shown(text: str) -> str:
@@ -25,6 +26,21 @@ def shown(text: str) -> str:
 def lookup_key(text: str) -> str:
     """A login or slug as it would be stored, and safe in a query whatever it holds."""
     return printable(unicodedata.normalize("NFC", text[: 4 * MAX_LOGIN]).strip().lower())
+
+
+def plain_words(text: str) -> list[str]:
+    """The words in lower case and without diacritics, for comparing what people spell in many ways."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED)
+    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+
+
+def name_words(name: str | None) -> frozenset[str]:
+    return frozenset(plain_words(name or ""))
+
+
+def number_key(number: str) -> str:
+    """Excel drops leading zeros whenever it saves a CSV file."""
+    return number.casefold().lstrip("0")
 
 
 def clean_login(text: str) -> str:

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from labjudge.db.tables.audit import AuditEntry
 from labjudge.db.tables.people import Membership, User
-from labjudge.domain.errors import Forbidden, NotFound
+from labjudge.domain.errors import Forbidden, NotFound, Refusal
 from labjudge.services.access import OPERATOR
 from labjudge.services.courses import people
 from labjudge.services.courses.classlist.students import UnclearList
@@ -101,7 +101,9 @@ def test_a_namesake_with_another_number_is_another_student(site):
 @pytest.mark.parametrize(
     "row",
     [
-        "anna,Anna Nowak,anna@example.edu,999999,A",
+        "anna,Jan Kos,anna@example.edu,999999,A",
+        "anna,Anna Nowak,other@example.edu,999999,A",
+        ",Anna Kos,anna@example.edu,999999,A",
         "anna,Anna Kos,kos@example.edu,,A",
         ",Jan Kos,,001234,A",
         ",Jan Kos,anna@example.edu,,A",
@@ -151,3 +153,35 @@ def test_only_the_courses_staff_import(site):
         imported(site, ANNA, by="student1", dry_run=True)
     with pytest.raises(NotFound):
         imported(site, ANNA, by="other_ta")
+
+
+@pytest.mark.parametrize(
+    "row", ["anna,Anna Nowak,,001243,", ",Anna Nowak,anna@example.edu,001243,", "anna,,anna@example.edu,001243,"]
+)
+def test_a_number_is_corrected_where_the_other_details_say_whose_it_is(site, row):
+    imported(site, ANNA)
+    result = imported(site, f"{HEADER}{row}\n")
+    assert (logins(result), person(site, "anna")[2]) == ([("anna", "updated")], "001243")
+    assert "from 001234 to 001243" in result.notes[0]
+
+
+def test_a_name_with_a_new_number_is_a_doubt_that_the_caller_settles(site):
+    imported(site, ANNA)
+    text = "name,album\nAnna Nowak,001243\n"
+    preview = imported(site, text, dry_run=True)
+    assert [(each.row, each.namesakes[0].login) for each in preview.doubts] == [(2, "anna")]
+    assert "2:anna" in preview.notes[0]
+    with pytest.raises(Refusal, match="a colon"):
+        imported(site, text, corrected=["anna"])
+    with pytest.raises(UnclearList, match="same person as row 2"):
+        imported(site, text + "Anna Nowak,5\n", corrected=["2:anna", "3:anna"])
+    assert logins(imported(site, text, corrected=["2:student1"], dry_run=True)) == [("001243", "new")]
+    assert logins(imported(site, text, corrected=["2:anna"])) == [("anna", "updated")]
+    assert logins(imported(site, text, corrected=["2:anna"])) == [("anna", "unchanged")]
+
+
+def test_a_preview_tells_a_ta_nothing_of_accounts_outside_their_courses(site):
+    imported(site, ANNA, by="other_ta", course="other")
+    text = "login\nanna\nother_ta\n"
+    assert {(each.name, each.email) for each in imported(site, text, dry_run=True).students} == {("", None)}
+    assert imported(site, text, by="admin", dry_run=True).students[0].name == "Anna Nowak"

@@ -27,6 +27,9 @@ def import_(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     sheet: Annotated[str | None, typer.Option(help="Which sheet to read, if several hold a list.")] = None,
+    corrected: Annotated[
+        list[str] | None, typer.Option(metavar="ROW:LOGIN", help="That row corrects that student's number.")
+    ] = None,
     lang: LangOption = None,
 ) -> None:
     """Add a list's students to a course, and update those who are in it. Nobody is removed.
@@ -43,7 +46,9 @@ def import_(
         content = opened.read(MAX_CLASS_LIST_BYTES + 1)
     lang = chosen_language()
     with site_db() as db:
-        result = import_roster(db, OPERATOR, course, file.name, content, dry_run=dry_run, sheet=sheet, lang=lang)
+        result = import_roster(
+            db, OPERATOR, course, file.name, content, dry_run=dry_run, sheet=sheet, lang=lang, corrected=corrected or ()
+        )
     if as_json:
         print(json.dumps(asdict(result)))
     else:

@@ -14,6 +14,7 @@ Name = Annotated[str | None, typer.Option("--name", help="The full name.")]
 Email = Annotated[str | None, typer.Option("--email", help="The e-mail address.")]
 Group = Annotated[str | None, typer.Option("--group", help="The lab group.")]
 StudentId = Annotated[str | None, typer.Option("--student-id", help="The student number.")]
+Confirm = Annotated[bool, typer.Option("--confirm", help="Go ahead although the details seem to be another person's.")]
 
 _DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -29,6 +30,7 @@ def add(
     email: Email = None,
     group: Group = None,
     student_id: StudentId = None,
+    confirm: Confirm = False,
     lang: LangOption = None,
 ) -> None:
     """Add a user to a course. They set their own password, through `labjudge user link`.
@@ -42,7 +44,9 @@ def add(
 
     with site_db() as db:
         if role == "admin":
-            tell("site.admin_added", login=users.add_admin(db, OPERATOR, login, name or "", email).login)
+            tell(
+                "site.admin_added", login=users.add_admin(db, OPERATOR, login, name or "", email, confirm=confirm).login
+            )
             return
         person = people.add_person(
             db,
@@ -54,6 +58,7 @@ def add(
             email=email,
             lab_group=group,
             student_id=student_id,
+            confirm=confirm,
         )
     tell("site.person_added", login=person.login, course=course, role=role)
 
@@ -70,6 +75,7 @@ def change(
     active: Annotated[
         bool | None, typer.Option("--active/--inactive", help="Whether they are still in the course.")
     ] = None,
+    confirm: Confirm = False,
     lang: LangOption = None,
 ) -> None:
     """Change a user in a course. An empty value clears a field.
@@ -84,7 +90,7 @@ def change(
     given = {"role": role, "name": name, "email": email, "lab_group": group, "student_id": student_id, "active": active}
     changes = cast(people.PersonChanges, {key: value for key, value in given.items() if value is not None})
     with site_db() as db:
-        people.update_person(db, OPERATOR, course, login, changes)
+        people.update_person(db, OPERATOR, course, login, changes, confirm=confirm)
     tell("site.saved")
 
 

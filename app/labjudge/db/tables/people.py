@@ -49,6 +49,8 @@ class CredentialKind(StrEnum):
     TOKEN = "token"
     SESSION = "session"
     LINK = "link"
+    USED_LINK = "used_link"
+    """It opens nothing, and is kept so that whoever follows the link again can be told why."""
 
 
 class Credential(Base):

@@ -7,13 +7,14 @@ own: not an admin's, and in no course where the TA is not staff. That is checked
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, select, true
+from sqlalchemy import ColumnElement, delete, select, true, update
 from sqlalchemy.orm import aliased
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import now
 from labjudge.db.tables.people import Credential, CredentialKind, Membership, Role, User
 from labjudge.domain.errors import Forbidden, NotFound
+from labjudge.domain.messages import Message, say
 from labjudge.services import audit
 from labjudge.services.access import OPERATOR, Actor, actor_of, find_user, membership, require_admin, staff_course
 from labjudge.services.accounts import credentials, passwords, throttling
@@ -42,6 +43,11 @@ class LinkOwner:
     name: str
 
 
+class DeadLink(NotFound):
+    def __init__(self, why: Message) -> None:
+        super().__init__("accounts.bad_link", why=why)
+
+
 def within_reach_of(actor: Actor) -> ColumnElement[bool]:
     """Of a `User`: whether this member of staff may act on the account itself."""
     if actor.admin:
@@ -53,6 +59,18 @@ def within_reach_of(actor: Actor) -> ColumnElement[bool]:
 
 def can_reach(db: Db, actor: Actor, user_id: int) -> bool:
     return db.scalar(select(User.id).where(User.id == user_id, within_reach_of(actor))) is not None
+
+
+def links_stopped_by_joining(db: Db, course_id: int) -> set[int]:
+    """The users who hold a working link that would stop if they joined this course. It checks nobody's rights."""
+    unused = (Credential.kind == CredentialKind.LINK) & (Credential.expires_at > now())
+    holders: set[int] = set()
+    for issuer_id in db.scalars(select(Credential.issuer_id).where(unused).distinct()).all():
+        issuer = _issuer(db, issuer_id)
+        if not issuer.is_staff(course_id):
+            theirs = select(User.id).join(Credential, Credential.user_id == User.id)
+            holders.update(db.scalars(theirs.where(unused, Credential.issuer_id == issuer_id, within_reach_of(issuer))))
+    return holders
 
 
 def create_link(db: Db, actor: Actor, course: str | None, login: str, base_url: str) -> Link:
@@ -101,10 +119,12 @@ def redeem_link(db: Db, secret: str, password: str) -> Actor:
     password_hash = passwords.hash_password(password)
     with db.writing():
         user, issuer = _valid(db, secret)
-        used = delete(Credential).where(Credential.secret_hash == credentials.hashed(secret)).returning(Credential.id)
-        if db.scalar(used) is None:
-            raise NotFound("accounts.bad_link")
-        credentials.revoke(db, user.id, *(CredentialKind if user.password_hash else [CredentialKind.SESSION]))
+        this = (Credential.kind == CredentialKind.LINK, Credential.secret_hash == credentials.hashed(secret))
+        use = update(Credential).where(*this).values(kind=CredentialKind.USED_LINK).returning(Credential.id)
+        if db.scalar(use) is None:
+            raise DeadLink(say("accounts.link_used"))
+        ended = CredentialKind if user.password_hash else [CredentialKind.SESSION]
+        credentials.revoke(db, user.id, *ended, keep=secret)
         user.password_hash, user.password_through_ta = password_hash, not issuer.admin
         throttling.forget_attempts(db, user.login)
         actor = actor_of(db, user)
@@ -129,15 +149,18 @@ def _issue(db: Db, actor: Actor, course_id: int | None, users: list[User], base_
 
 def _valid(db: Db, secret: str) -> tuple[User, Actor]:
     """The link's user and its maker."""
-    link = db.scalar(
-        select(Credential).where(
-            Credential.kind == CredentialKind.LINK,
-            Credential.secret_hash == credentials.hashed(secret),
-            Credential.expires_at > now(),
-        )
-    )
-    if link:
-        issuer = OPERATOR if link.issuer_id is None else actor_of(db, db.get_one(User, link.issuer_id))
-        if can_reach(db, issuer, link.user_id):
-            return db.get_one(User, link.user_id), issuer
-    raise NotFound("accounts.bad_link")
+    link = db.scalar(select(Credential).where(Credential.secret_hash == credentials.hashed(secret)))
+    if link and link.kind is CredentialKind.USED_LINK:
+        raise DeadLink(say("accounts.link_used"))
+    if link is None or link.kind is not CredentialKind.LINK:
+        raise DeadLink(say("accounts.link_unknown"))
+    if link.expires_at is None or link.expires_at <= now():
+        raise DeadLink(say("accounts.link_expired"))
+    issuer = _issuer(db, link.issuer_id)
+    if not can_reach(db, issuer, link.user_id):
+        raise DeadLink(say("accounts.link_out_of_reach"))
+    return db.get_one(User, link.user_id), issuer
+
+
+def _issuer(db: Db, issuer_id: int | None) -> Actor:
+    return OPERATOR if issuer_id is None else actor_of(db, db.get_one(User, issuer_id))

@@ -10,6 +10,7 @@ from labjudge.domain.errors import Conflict
 from labjudge.services import audit
 from labjudge.services.access import Actor, find_user, require_admin
 from labjudge.services.accounts import credentials
+from labjudge.services.accounts.identity import Unconfirmed, differences, repeats
 from labjudge.services.names import clean_email, clean_line, clean_login
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
@@ -36,12 +37,18 @@ def ensure_user(db: Db, login: str, name: str = "", email: str | None = None) ->
     return find_user(db, login)
 
 
-def add_admin(db: Db, actor: Actor, login: str, name: str = "", email: str | None = None) -> UserView:
+def add_admin(
+    db: Db, actor: Actor, login: str, name: str = "", email: str | None = None, *, confirm: bool = False
+) -> UserView:
     """A new account, or one that exists. If a TA may know that one's password, it must be set anew through a link."""
     require_admin(actor)
     with db.writing():
         user = ensure_user(db, login, name, email)
         if not user.admin:
+            name, email = clean_line(name, "name"), clean_email(email)
+            doubts = differences(db, actor, user, name, email, None) + repeats(db, actor, user, email, None)
+            if doubts and not confirm:
+                raise Unconfirmed(doubts)
             if user.password_through_ta:
                 shut_out(db, actor, user)
             user.admin = True

@@ -1,6 +1,8 @@
 """Who is in a course."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import with_config
 from sqlalchemy import select
@@ -10,11 +12,13 @@ from labjudge.db.database import Db
 from labjudge.db.tables.courses import Course
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.errors import Conflict, Forbidden, Refusal
+from labjudge.domain.messages import say
 from labjudge.services import audit
 from labjudge.services.access import Actor, lock_course, membership, staff_course
-from labjudge.services.accounts.links import can_reach
+from labjudge.services.accounts.identity import Unconfirmed, described, differences, has_name, repeats
+from labjudge.services.accounts.links import can_reach, links_stopped_by_joining
 from labjudge.services.accounts.users import ensure_user, shut_out
-from labjudge.services.names import clean_email, clean_line
+from labjudge.services.names import clean_email, clean_line, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
 
@@ -74,45 +78,89 @@ def add_person(
     email: str | None = None,
     lab_group: str | None = None,
     student_id: str | None = None,
+    confirm: bool = False,
+    warn: bool = False,
 ) -> Person:
-    """An account that has this login already joins as it is, with its own name and address."""
+    """An account that has this login already joins with its own name and address.
+
+    Details that seem to be another person's are `Unconfirmed` without `confirm`. With `warn`, so is what joining would
+    do to an account that exists.
+    """
     with db.writing():
         found = _locked_course(db, actor, course)
+        existed = db.scalar(select(User.id).where(User.login == lookup_key(login))) is not None
         user = ensure_user(db, login, name, email)
-        details = _membership_values({"role": role, "lab_group": lab_group, "student_id": student_id})
-        join = db.insert(Membership).values(course_id=found.id, user_id=user.id, **details).on_conflict_do_nothing()
-        if db.scalar(join.returning(Membership.user_id)) is None:
+        if db.get(Membership, (found.id, user.id)):
             raise Conflict("people.already_in", login=user.login, course=found.slug)
-        member = membership(db, found, user.login)
+        place = _membership_values({"role": role, "lab_group": lab_group, "student_id": student_id})
+        member = Membership(course_id=found.id, user=user, user_id=user.id, **place)
         _refuse_shared_student_id(db, member)
-        _vet_as_staff(db, actor, member)
-        audit.record(db, actor, "person.added", found.id, user_id=user.id, role=role, lab_group=member.lab_group)
+        name, email = clean_line(name, "name"), clean_email(email)
+        doubts = differences(db, actor, user, name, email, member.student_id)
+        if warn and existed:
+            doubts = doubts or [say("people.has_account", login=user.login, who=described(db, actor, user))]
+            if user.id in links_stopped_by_joining(db, found.id):
+                doubts.append(say("accounts.link_will_stop", login=user.login))
+        doubts += repeats(db, actor, user, email, member.student_id)
+        filled = _fill_blanks(user, name, email) if can_reach(db, actor, user.id) else {}
+        db.add(member)
+        db.flush()
+        if _vet_as_staff(db, actor, member) and warn:
+            doubts.append(say("people.password_will_go", login=user.login))
+        if doubts and not confirm:
+            raise Unconfirmed(doubts)
+        details = {"role": role, "lab_group": member.lab_group, **filled}
+        audit.record(db, actor, "person.added", found.id, user_id=user.id, **details)
         return _person(member)
 
 
-def update_person(db: Db, actor: Actor, course: str, login: str, changes: PersonChanges) -> Person:
-    """A deactivated person loses the course and leaves its scores; their submissions are kept for their return."""
+def update_person(
+    db: Db, actor: Actor, course: str, login: str, changes: PersonChanges, *, confirm: bool = False, warn: bool = False
+) -> Person:
+    """A deactivated person loses the course and leaves its scores; their submissions are kept for their return.
+
+    `confirm` and `warn` are those of `add_person`.
+    """
     with db.writing():
         member = membership(db, _locked_course(db, actor, course), login)
-        reached = can_reach(db, actor, member.user_id)
+        user = member.user
+        reached = can_reach(db, actor, user.id)
         account: dict[str, object] = {}
         if "name" in changes:
             account["name"] = clean_line(changes["name"], "name")
         if "email" in changes:
             account["email"] = clean_email(changes["email"])
-        changed = audit.change(member.user, **account)
+        changed = audit.change(user, **account)
         if changed and not reached:
-            raise Forbidden("accounts.out_of_reach", login=member.user.login)
+            raise Forbidden("accounts.out_of_reach", login=user.login)
         changed |= audit.change(member, **_membership_values(changes))
-        if member.user_id == actor.id and not actor.admin and (member.role is not Role.TA or not member.active):
+        if user.id == actor.id and not actor.admin and (member.role is not Role.TA or not member.active):
             raise Conflict("people.yourself")
-        if "student_id" in changed:
+        new_email = user.email if "email" in changed else None
+        new_number = member.student_id if "student_id" in changed else None
+        if new_number:
             _refuse_shared_student_id(db, member)
-        if "role" in changed:
-            _vet_as_staff(db, actor, member)
+        doubts = repeats(db, actor, user, new_email, new_number)
+        if "role" in changed and _vet_as_staff(db, actor, member) and warn:
+            doubts.append(say("people.password_will_go", login=user.login))
+        if doubts and not confirm:
+            raise Unconfirmed(doubts)
         if changed:
-            audit.record(db, actor, "person.changed", member.course_id, user_id=member.user_id, **changed)
+            audit.record(db, actor, "person.changed", member.course_id, user_id=user.id, **changed)
         return _person(member)
+
+
+def namesakes(db: Db, actor: Actor, course: str) -> set[str]:
+    """The logins of those who share their name with someone else in the course."""
+    people = select(User.login, User.name).join(Membership)
+    rows = db.execute(people.where(Membership.course_id == staff_course(db, actor, course).id)).all()
+    bearers = Counter(name.casefold() for _, name in rows)
+    return {login for login, name in rows if name and bearers[name.casefold()] > 1}
+
+
+def _fill_blanks(user: User, name: str, email: str | None) -> dict[str, Any]:
+    """An account that was made with a login alone takes the details that it lacks."""
+    return audit.change(user, name=user.name if has_name(user) or not name else name, email=user.email or email)
 
 
 def _locked_course(db: Db, actor: Actor, course: str) -> Course:
@@ -137,13 +185,15 @@ def _membership_values(changes: PersonChanges) -> dict[str, object]:
     return values
 
 
-def _vet_as_staff(db: Db, actor: Actor, member: Membership) -> None:
-    """Another course's TA may have set this account's password, and would teach this course through it."""
+def _vet_as_staff(db: Db, actor: Actor, member: Membership) -> bool:
+    """Whether it dropped the password, which another course's TA may have set, and would teach this course with."""
     elsewhere = select(Membership).where(Membership.user_id == member.user_id, Membership.course_id != member.course_id)
     if member.role is Role.TA and member.user.password_through_ta and db.scalar(elsewhere.exists().select()):
         if not actor.admin:
             raise Forbidden("people.vouched_elsewhere", login=member.user.login)
         shut_out(db, actor, member.user)
+        return True
+    return False
 
 
 def _refuse_shared_student_id(db: Db, member: Membership) -> None:

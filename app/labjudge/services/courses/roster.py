@@ -1,5 +1,6 @@
 """Importing a class list: all of it or none, adding and updating students but never removing or demoting anyone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -9,15 +10,15 @@ from sqlalchemy.exc import IntegrityError
 
 from labjudge.db.database import Db
 from labjudge.db.tables.people import Membership, Role, User
-from labjudge.domain.errors import Conflict
+from labjudge.domain.errors import Conflict, Refusal
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
 from labjudge.services.access import Actor, lock_course, staff_course
-from labjudge.services.accounts.links import within_reach_of
+from labjudge.services.accounts.links import links_stopped_by_joining, within_reach_of
 from labjudge.services.courses.classlist.matching import Account, match, same_number
 from labjudge.services.courses.classlist.reading import read_class_list
 from labjudge.services.courses.classlist.students import ListedStudent
-from labjudge.services.names import shown
+from labjudge.services.names import lookup_key, shown
 
 
 class RosterChange(StrEnum):
@@ -51,6 +52,24 @@ class RosterStudent:
 
 
 @dataclass(frozen=True, slots=True)
+class Namesake:
+    login: str
+    student_id: str | None
+    email: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RosterDoubt:
+    """A row that is either a new student or a corrected number. It is taken as new unless it is named as corrected."""
+
+    row: int
+    name: str
+    student_id: str | None
+    namesakes: list[Namesake]
+    """The course's students of that name who are missing from the list."""
+
+
+@dataclass(frozen=True, slots=True)
 class RosterImport:
     students: list[RosterStudent]
     notes: list[str]
@@ -60,6 +79,7 @@ class RosterImport:
     not_listed: list[str]
     """Logins of the course's active students who are not in the list. They are left as they are."""
     dry_run: bool
+    doubts: list[RosterDoubt]
 
 
 def import_roster(
@@ -72,41 +92,67 @@ def import_roster(
     dry_run: bool = False,
     sheet: str | None = None,
     lang: Lang = "en",
+    corrected: Collection[str] = (),
 ) -> RosterImport:
+    """Each of `corrected` settles a doubt, as `ROW:LOGIN`: that row holds that student's right number."""
     course_id = staff_course(db, actor, course).id
     listed = read_class_list(shown(filename), content, sheet)
     if dry_run:
-        plan = _Plan(db, actor, course_id, shown(filename), listed.students)
+        plan = _Plan(db, actor, course_id, shown(filename), listed.students, corrected)
     else:
         try:
             with db.writing():
                 lock_course(db, course_id)
-                plan = _Plan(db, actor, course_id, shown(filename), listed.students)
+                plan = _Plan(db, actor, course_id, shown(filename), listed.students, corrected)
                 plan.apply()
         except IntegrityError:
             raise Conflict("roster.raced") from None
     notes = sorted([*listed.notes, *plan.notes], key=lambda note: note.params["row"])
     return RosterImport(
-        students=plan.students,
+        students=[plan.previewed(each) for each in plan.students] if dry_run else plan.students,
         notes=[note.render(lang) for note in notes],
         columns=list(listed.columns),
         unused_columns=list(listed.unused_columns),
         not_listed=plan.not_listed(),
         dry_run=dry_run,
+        doubts=plan.doubts,
     )
 
 
 class _Plan:
-    def __init__(self, db: Db, actor: Actor, course_id: int, file: str, listed: tuple[ListedStudent, ...]) -> None:
+    def __init__(
+        self,
+        db: Db,
+        actor: Actor,
+        course_id: int,
+        file: str,
+        listed: tuple[ListedStudent, ...],
+        corrected: Collection[str],
+    ) -> None:
         self.db, self.actor, self.course_id = db, actor, course_id
         users = db.execute(select(User, within_reach_of(actor).label("reached"))).all()
         self.users: dict[str, User] = {user.login: user for user, _ in users}
         self.reached = {user.login for user, reached in users if reached}
         members = db.scalars(select(Membership).where(Membership.course_id == course_id))
         self.members = {member.user_id: member for member in members}
-        matching = match(file, listed, self._accounts())
+        self.losing_links = links_stopped_by_joining(db, course_id)
+        self.listed = {student.row: student for student in listed}
+        matching = match(file, listed, self._accounts(), {_correction(each) for each in corrected})
         self.notes: list[Message] = matching.notes
         self.students = [self._planned(*pair) for pair in zip(listed, matching.logins, strict=True)]
+        self.doubts = [_doubt(self.listed[row], *namesakes) for row, namesakes in matching.doubts.items()]
+        for student in self.students:
+            if student.change is RosterChange.NEW:
+                for other in matching.doubts.get(student.row, ()):
+                    maybe = say("roster.maybe_corrected", login=other.login, number=other.student_id, row=student.row)
+                    self._note(self.listed[student.row], maybe)
+
+    def previewed(self, student: RosterStudent) -> RosterStudent:
+        """Of an account that is used outside the caller's courses, a preview repeats only what the list says."""
+        user, listed = self.users.get(student.login), self.listed[student.row]
+        if user is None or user.id in self.members or user.login in self.reached:
+            return student
+        return replace(student, name=listed.name or "", email=listed.email)
 
     def _accounts(self) -> list[Account]:
         accounts = {}
@@ -138,6 +184,10 @@ class _Plan:
             self._note(listed, say("roster.inactive", login=login))
             return replace(now, change=RosterChange.INACTIVE)
         changes = _changes(now, listed)
+        if number and (new := changes.get("student_id")) and not same_number(number, new.new or ""):
+            self._note(listed, say("roster.number_corrected", login=login, old=number, new=new.new))
+        if not member and user.id in self.losing_links:
+            self._note(listed, say("accounts.link_will_stop", login=login))
         if login not in self.reached and changes.keys() & {"name", "email"}:
             self._note(listed, say("roster.account_kept", login=login))
             changes = {name: change for name, change in changes.items() if name not in ("name", "email")}
@@ -172,6 +222,18 @@ class _Plan:
             self.db.add(Membership(course_id=self.course_id, user_id=user.id, role=Role.STUDENT, **place))
             action, details = "person.added", changed | {"role": Role.STUDENT, "lab_group": student.lab_group}
         audit.record(self.db, self.actor, action, self.course_id, user_id=user.id, **details)
+
+
+def _correction(text: str) -> tuple[int, str]:
+    row, _, login = text.partition(":")
+    if not (row.isascii() and row.isdigit() and len(row) < 10 and login):
+        raise Refusal("roster.bad_correction", text=shown(text))
+    return int(row), lookup_key(login)
+
+
+def _doubt(listed: ListedStudent, *namesakes: Account) -> RosterDoubt:
+    others = [Namesake(each.login, each.student_id, each.email) for each in namesakes]
+    return RosterDoubt(listed.row, listed.name or "", listed.student_id, others)
 
 
 def _changes(now: RosterStudent, listed: ListedStudent) -> dict[str, FieldChange]:

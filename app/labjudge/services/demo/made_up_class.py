@@ -21,8 +21,8 @@ from labjudge.services.accounts import passwords
 from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
 from labjudge.services.assignments.assignments import assignments_of
 from labjudge.services.courses import courses, people
-from labjudge.services.courses.classlist.table import plain_words
 from labjudge.services.demo.programs import Graded, graded_programs
+from labjudge.services.names import plain_words
 from labjudge.services.scores import marks
 from labjudge.services.site.site import FIRST_COURSE as COURSE
 from labjudge.services.submissions import runs, submitting

@@ -7,7 +7,7 @@ from labjudge.domain.errors import Conflict
 from labjudge.domain.messages import Lang, say
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.accounts.links import create_class_links
-from labjudge.services.courses.classlist.table import plain_words
+from labjudge.services.names import plain_words
 from labjudge.services.scores.scores import class_scores
 from labjudge.services.scores.spreadsheets import Cell, Download, Format, spreadsheet
 from labjudge.services.times import spelled

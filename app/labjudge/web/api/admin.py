@@ -29,9 +29,12 @@ def create_user_link(db: Db, actor: Caller, login: str, base_url: BaseUrl) -> li
 
 
 @router.post("/admins", status_code=201)
-def add_admin(db: Db, actor: Caller, body: NewAdmin) -> users.UserView:
-    """A new account, or one that exists. A password that was set through a TA's link is dropped."""
-    return users.add_admin(db, actor, body.login, body.name, body.email)
+def add_admin(db: Db, actor: Caller, body: NewAdmin, confirm: bool = False) -> users.UserView:
+    """A new account, or one that exists. A password that was set through a TA's link is dropped.
+
+    Details that contradict the account, or an address that another has, get 409 unless `confirm` is set.
+    """
+    return users.add_admin(db, actor, body.login, body.name, body.email, confirm=confirm)
 
 
 @router.delete("/admins/{login}")

@@ -1,8 +1,8 @@
 """The people of a course, for its staff."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 
 from labjudge.db.tables.people import Role
 from labjudge.services.accounts import links
@@ -12,6 +12,11 @@ from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Pages
 
 router = APIRouter(prefix="/api/v1/courses/{course}", tags=["people"])
+
+Confirm = Annotated[bool, Query(description="Go ahead despite a 409 whose code is `accounts.unconfirmed`.")]
+Warn = Annotated[
+    bool, Query(description="Also answer that 409 if an account exists, or would lose its password or its link.")
+]
 
 
 class NewPerson(Body):
@@ -35,11 +40,12 @@ def list_people(db: Db, actor: Caller, course: str, paging: Pages, lab_group: st
 
 
 @router.post("/people", status_code=201)
-def add_person(db: Db, actor: Caller, course: str, body: NewPerson) -> people.Person:
-    """An account that has this login already joins as it is."""
-    return people.add_person(
-        db, actor, course, body.login, Role(body.role), **body.model_dump(exclude={"login", "role"})
-    )
+def add_person(
+    db: Db, actor: Caller, course: str, body: NewPerson, confirm: Confirm = False, warn: Warn = False
+) -> people.Person:
+    """An account that has this login joins. Details that contradict it, or that another account has, get 409."""
+    details = body.model_dump(exclude={"login", "role"})
+    return people.add_person(db, actor, course, body.login, Role(body.role), **details, confirm=confirm, warn=warn)
 
 
 @router.get("/people/{login}")
@@ -48,9 +54,17 @@ def get_person(db: Db, actor: Caller, course: str, login: str) -> people.Person:
 
 
 @router.patch("/people/{login}")
-def update_person(db: Db, actor: Caller, course: str, login: str, changes: people.PersonChanges) -> people.Person:
+def update_person(
+    db: Db,
+    actor: Caller,
+    course: str,
+    login: str,
+    changes: people.PersonChanges,
+    confirm: Confirm = False,
+    warn: Warn = False,
+) -> people.Person:
     """Move to another lab group, change the role, or deactivate. Submissions are kept."""
-    return people.update_person(db, actor, course, login, changes)
+    return people.update_person(db, actor, course, login, changes, confirm=confirm, warn=warn)
 
 
 @router.post("/people/{login}/link", status_code=201)

@@ -1,6 +1,8 @@
 """The class list."""
 
-from fastapi import APIRouter, UploadFile
+from typing import Annotated
+
+from fastapi import APIRouter, Query, UploadFile
 
 from labjudge.domain.limits import KIB
 from labjudge.services.courses import roster
@@ -22,7 +24,12 @@ def import_roster(
     file: UploadFile,
     dry_run: bool = False,
     sheet: str | None = None,
+    corrected: Annotated[
+        list[str] | None, Query(description="`ROW:LOGIN` for each of `doubts` that corrects that student's number.")
+    ] = None,
 ) -> RosterImport:
     """Import a class list from CSV or XLSX. If any row is unclear, `errors` names each and nothing is imported."""
     name = file.filename or "file"
-    return roster.import_roster(db, actor, course, name, file.file.read(), dry_run=dry_run, sheet=sheet, lang=lang)
+    return roster.import_roster(
+        db, actor, course, name, file.file.read(), dry_run=dry_run, sheet=sheet, lang=lang, corrected=corrected or ()
+    )

@@ -61,7 +61,10 @@ def set_password(request: Request, db: Db, secret: str, new: NewPassword) -> Res
 
 
 def _welcome(request: Request, db: Db, secret: str, refusal: Refusal | None = None) -> Response:
-    owner = links.link_owner(db, secret)
+    try:
+        owner = links.link_owner(db, secret)
+    except links.DeadLink as dead:
+        return render(request, "dead_link.html", status_code=status_of(dead), message=dead.message)
     return render(
         request,
         "welcome.html",

@@ -22,7 +22,7 @@ ROWS = st.lists(
 
 
 @given(ACCOUNTS, ROWS)
-def test_no_account_goes_to_two_students_or_to_one_with_another_number_or_an_unrelated_name(accounts, rows):
+def test_no_account_goes_to_two_students_or_to_one_whom_nothing_vouches_for(accounts, rows):
     students = [ListedStudent(number, *row) for number, row in enumerate(rows)]
     try:
         logins = match("list.csv", students, accounts).logins
@@ -32,7 +32,9 @@ def test_no_account_goes_to_two_students_or_to_one_with_another_number_or_an_unr
     known = {account.login: account for account in accounts}
     for student, login in zip(students, logins, strict=True):
         if account := known.get(login):
-            assert None in (student.student_id, account.student_id) or student.student_id == account.student_id
+            if None not in (student.student_id, account.student_id) and student.student_id != account.student_id:
+                assert student.login == login or (student.email and student.email == account.email)
+                assert set(student.name.split()) & set(account.name.split())
             pairs = [(student.login, login), (student.email, account.email), (student.student_id, account.student_id)]
             agreeing = sum(listed is not None and listed == stored for listed, stored in pairs)
             assert agreeing >= 2 or set(student.name.split()) & set(account.name.split())

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from labjudge.domain.errors import Refusal
-from labjudge.services.courses.classlist.table import plain_words
+from labjudge.services.names import plain_words
 
 _NOTHING = re.compile(r"[-–—?.]*|brak( danych)?|\(brak\)|b/?d|n/[ad]|null|none|nan|#n/[ad]!?|\\n", re.IGNORECASE)
 _EMAIL = re.compile(r"[^\s@<>,;:\"()\\]+@[\w-]+(\.[\w-]+)+")

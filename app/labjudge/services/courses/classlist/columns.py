@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 
-from labjudge.services.courses.classlist.table import plain_words
+from labjudge.services.names import plain_words
 
 HEADER_WITHIN_ROWS = 50
 _LONGEST_HEADING = 80

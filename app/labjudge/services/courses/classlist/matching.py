@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Message, say
 from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
-from labjudge.services.courses.classlist.table import plain_words
-from labjudge.services.names import MAX_LOGIN
+from labjudge.services.names import MAX_LOGIN, name_words, number_key, plain_words
 
 
 @dataclass(slots=True)
@@ -31,14 +30,22 @@ class Matching:
     logins: list[str]
     """For each listed student, their account's, or one that is free."""
     notes: list[Message]
+    doubts: dict[int, list[Account]]
+    """By row: the course's students who bear its name under another number, and are missing from the list."""
 
 
-def match(file: str, students: Sequence[ListedStudent], accounts: Iterable[Account]) -> Matching:
+def match(
+    file: str,
+    students: Sequence[ListedStudent],
+    accounts: Iterable[Account],
+    corrected: Collection[tuple[int, str]] = (),
+) -> Matching:
+    """`corrected` settles doubts: each pair is a row, and the login of the student whose number it corrects."""
     directory = _Directory(accounts)
     found: dict[int, Account] = {}
     problems: dict[int, Message] = {}
-    # Identifiers come first, so that a namesake cannot take the account of a student further down.
-    for finder in (directory.by_identifier, directory.by_name):
+
+    def look_up(finder: Callable[[ListedStudent], Account | None]) -> None:
         for student in students:
             if student.row in found or student.row in problems:
                 continue
@@ -48,6 +55,14 @@ def match(file: str, students: Sequence[ListedStudent], accounts: Iterable[Accou
                     found[student.row] = account
             except Refusal as unclear:
                 problems[student.row] = say("classlist.in_row", row=student.row, what=unclear.message)
+
+    # Identifiers come first, so that a namesake cannot take the account of a student further down.
+    look_up(directory.by_identifier)
+    look_up(directory.by_name)
+    doubts = {each.row: directory.missing_namesakes(each) for each in students if each.row not in found}
+    look_up(
+        lambda student: next((each for each in doubts[student.row] if (student.row, each.login) in corrected), None)
+    )
     if problems:
         raise UnclearList(file, [problems[row] for row in sorted(problems)])
     taken = {*directory.logins, *(student.login for student in students if student.login)}
@@ -57,16 +72,11 @@ def match(file: str, students: Sequence[ListedStudent], accounts: Iterable[Accou
         login = login or next(each for each in _possible_logins(student) if each not in taken)
         taken.add(login)
         logins.append(login)
-    return Matching(logins, directory.notes)
+    return Matching(logins, directory.notes, {row: each for row, each in doubts.items() if each})
 
 
 def same_number(one: str, other: str) -> bool:
-    """Excel drops leading zeros whenever it saves a CSV file."""
-    return one.casefold().lstrip("0") == other.casefold().lstrip("0")
-
-
-def _words(name: str | None) -> frozenset[str]:
-    return frozenset(plain_words(name or ""))
+    return number_key(one) == number_key(other)
 
 
 def _possible_logins(student: ListedStudent) -> Iterator[str]:
@@ -93,10 +103,10 @@ class _Directory:
             self.logins[account.login] = account
             if account.email:
                 self.emails[account.email.lower()].append(account)
-            for number in {each.casefold().lstrip("0") for each in _numbers_of(account)}:
+            for number in {number_key(each) for each in _numbers_of(account)}:
                 self.numbers[number].append(account)
             if account.member and not account.staff:
-                self.names[_words(account.name) or frozenset([account.name])].append(account)
+                self.names[name_words(account.name) or frozenset([account.name])].append(account)
 
     def claim(self, account: Account, student: ListedStudent) -> None:
         if account.login in self.claimed:
@@ -130,16 +140,18 @@ class _Directory:
     def _by_number(self, student: ListedStudent) -> list[Account]:
         if not (number := student.student_id):
             return []
-        near = self.numbers.get(number.casefold().lstrip("0"), [])
+        near = self.numbers.get(number_key(number), [])
         near = [account for account in near if not account.student_id or same_number(account.student_id, number)]
         exact = [each for each in near if each.student_id and each.student_id.casefold() == number.casefold()]
-        return exact or [account for account in near if student.name and _words(account.name) == _words(student.name)]
+        return exact or [
+            account for account in near if student.name and name_words(account.name) == name_words(student.name)
+        ]
 
     def by_name(self, student: ListedStudent) -> Account | None:
         """Only among the course's students, and only where no identifier could tell them apart."""
         if student.login:
             return None
-        namesakes = self.names.get(_words(student.name) or frozenset([student.name]), []) if student.name else []
+        namesakes = self.names.get(name_words(student.name) or frozenset([student.name]), []) if student.name else []
         bare = self.logins.get(next(_possible_logins(student)))
         if not namesakes and bare and bare.member and not bare.staff and bare.name in ("", bare.login):
             namesakes = [bare]  # added by login alone
@@ -157,6 +169,13 @@ class _Directory:
             self._note(student, say("roster.matched_by_name", login=fitting[0].login))
         return fitting[0] if fitting else None
 
+    def missing_namesakes(self, student: ListedStudent) -> list[Account]:
+        """Whose number this row may correct. Namesakes often have neighbouring numbers, so only a person can tell."""
+        if not student.name or not student.student_id:
+            return []
+        namesakes = self.names.get(name_words(student.name), [])
+        return [account for account in namesakes if account.student_id and account.login not in self.claimed]
+
     def _note(self, student: ListedStudent, what: Message) -> None:
         self.notes.append(say("classlist.in_row", row=student.row, what=what))
 
@@ -170,11 +189,11 @@ def _is_same_person(student: ListedStudent, account: Account) -> bool:
     numbers = _numbers_of(account)
     number = any(same_number(student.student_id, each) for each in numbers) if student.student_id and numbers else None
     email = student.email == account.email.lower() if student.email and account.email else None
-    if number is False and account.student_id:
-        return False
+    listed, known = name_words(student.name), name_words("" if account.name == account.login else account.name)
     if [number, email, student.login == account.login].count(True) >= 2:
-        return True
-    listed, known = _words(student.name), _words("" if account.name == account.login else account.name)
+        return number is not False or not account.student_id or not (listed and known) or bool(listed & known)
+    if number is False and account.student_id:  # a corrected number, if the whole name vouches for it
+        return bool(listed) and listed == known and email is not False
     if listed <= known or known <= listed:
         return not (number is False and email is False)
     vouched_for = number is True or email is True

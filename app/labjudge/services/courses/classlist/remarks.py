@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from labjudge.services.courses.classlist.columns import IDENTIFIERS, NAMES, Column
-from labjudge.services.courses.classlist.table import plain_words
+from labjudge.services.names import plain_words
 
 # These are matched against `plain_words`. Suma and Page are family names too, so a total must be the whole cell.
 _TOTAL = re.compile(

@@ -17,7 +17,6 @@ MAX_COLUMNS = 256
 _LONGEST_KEPT = 500
 # Soft hyphens, zero-width and direction marks and stray byte order marks come along when names are pasted.
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_STROKED = str.maketrans({"ł": "l", "đ": "d", "ø": "o", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +61,3 @@ def _mended(cell: str) -> str:
             if max(mended) < "\u0180":
                 return mended
     return cell
-
-
-def plain_words(text: str) -> list[str]:
-    """The words in lower case and without diacritics, for comparing what people spell in many ways."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED)
-    return re.findall(r"[^\W_]+", "".join(letter for letter in letters if not unicodedata.combining(letter)))

@@ -32,7 +32,16 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
     try:
         filename, content = _file(form)
         sheet, confirmed = form.text("sheet") or None, form.ticked("confirm")
-        found = import_roster(*visit.in_course, filename, content, dry_run=not confirmed, sheet=sheet, lang=visit.lang)
+        corrected = [form.text(name) for name in form.fields if name.startswith("doubt.") and form.text(name)]
+        found = import_roster(
+            *visit.in_course,
+            filename,
+            content,
+            dry_run=not confirmed,
+            sheet=sheet,
+            lang=visit.lang,
+            corrected=corrected,
+        )
     except SeveralSheets as refusal:
         return _page(visit, sheets=refusal.sheets, carried=_carried(filename, content))
     except Refusal as refusal:

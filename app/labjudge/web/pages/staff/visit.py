@@ -1,7 +1,8 @@
 """A member of staff on a page of their course: what every route here begins with."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Self
 from urllib.parse import quote, urlencode
 
@@ -13,7 +14,7 @@ from labjudge.domain.messages import Lang, Message
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.assignments.assignments import AssignmentView, get_assignment, list_assignments
 from labjudge.services.courses.courses import CourseView, get_course
-from labjudge.services.courses.people import lab_groups
+from labjudge.services.courses.people import lab_groups, namesakes
 from labjudge.services.paging import EVERYTHING, Paging
 from labjudge.web.dependencies import Db
 from labjudge.web.errors import status_of
@@ -64,10 +65,16 @@ class Visit:
         frame = {"course": self.course, "home": self.home, "refused": self.refused, "query": self._query}
         frame["time_text"] = partial(time_field, zone=self.course.time_zone)
         frame["number_text"] = partial(number_field, lang=self.lang)
+        frame["named"] = self._namer()
         return render(self.request, f"staff/{template}", status_code=status, tab=tab, **frame, **context)
 
     def go_to(self, path: str, flash: Message | None = None, tone: Tone = "ok") -> Response:
         return redirect(self.request, quote(self.home + path), flash, tone)
+
+    def _namer(self) -> Callable[[str, str], str]:
+        """It gives a person's name, with their login where someone else in the course has that name too."""
+        shared = cache(lambda: namesakes(*self.in_course))
+        return lambda login, name: f"{name} ({login})" if name and login in shared() else name or login
 
     def _query(self, **changes: object) -> str:
         """This page's query with some values changed. Any change starts again from the first page."""
