@@ -12,10 +12,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from labjudge.db.tables.base import now
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
+from labjudge.web.stalls import arrival
 
 # Room for the largest source file even when it is pasted into a form, where a byte may take three.
 MAX_BODY_BYTES = 4 * MIB
@@ -76,7 +76,7 @@ class BodyLimit:
             size += len(message.get("body", b""))
             if size > limit:
                 raise BodyTooLarge(limit)
-            scope["received_at"] = now()
+            scope["received_at"] = arrival(scope)
             return message
 
         await self.app(scope, counted if scope["type"] == "http" else receive, send)

@@ -47,11 +47,11 @@ def test_a_diff_turns_the_old_text_into_the_new(before, after):
 
 
 def test_a_diff_is_still_true_when_the_search_for_matches_gives_up(monkeypatch):
-    before = [f"line {number}" for number in range(100)]
-    after = [line if number % 10 else "changed" for number, line in enumerate(before)]
-    monkeypatch.setattr(diffs._BoundedMatcher, "budget", 500)
+    before = [f"line {number}" for number in range(2000)]
+    after = [line if number % 2 else "changed" for number, line in enumerate(before)]
+    monkeypatch.setattr(diffs, "_SECONDS", 0.01)
     files = diff_sources(source(before), source(after))
-    assert files[0].added > 10
+    assert files[0].added == 2000
     assert patched(before, files) == after
 
 

@@ -71,12 +71,13 @@ def serve(database: "Database", listener: socket.socket, *, worker: bool = True)
 
     from labjudge.services.site.logs import configure_logs
     from labjudge.web.app import create_app
+    from labjudge.web.stalls import WatchingForStalls
     from labjudge.web.turns import ReadsTakeTurns
     from labjudge.worker.worker import Worker
 
     configure_logs(database.settings)
     config = uvicorn.Config(
-        ReadsTakeTurns(create_app(database)),
+        WatchingForStalls(ReadsTakeTurns(create_app(database))),
         log_config=None,
         access_log=False,
         proxy_headers=False,  # the application does this, by LABJUDGE_TRUSTED_PROXIES

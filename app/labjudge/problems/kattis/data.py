@@ -53,6 +53,8 @@ def read_data_tree(contents: Contents, metadata: Metadata, notes: list[Message])
         notes.append(say("kattis.answer_ignored", file=unused[0], count=len(unused)))
     groups: dict[str, Node] = {}
     nothing = Table("data", {})
+    # From 2025-09, a folder with no settings only keeps tests tidy. Its drafts had the older rule and file name.
+    every_folder_is_a_group = metadata.legacy or any(name.endswith("/testdata.yaml") for name in contents.names())
 
     def settings(file: str | None) -> Table:
         table = read_yaml(contents, file, metadata.constants) if file else nothing
@@ -64,6 +66,8 @@ def read_data_tree(contents: Contents, metadata: Metadata, notes: list[Message])
             folder = f"data/{name}".rstrip("/")
             file = contents.file(f"{folder}/test_group.yaml") or contents.file(f"{folder}/testdata.yaml")
             parent = group(name.rpartition("/")[0]) if name else None
+            if parent and parent.name and not file and not every_folder_is_a_group:
+                return parent
             groups[name] = Node(name, settings(file) if file else Table(f"{folder}/", {}), parent)
             if parent:
                 parent.children.append(groups[name])

@@ -1,10 +1,13 @@
 """What changed between two submissions, line by line, whatever their encodings and line ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import Match, SequenceMatcher
+from difflib import SequenceMatcher
+from functools import partial
 from typing import Literal
 
 from labjudge.db.database import Db
+from labjudge.domain.bounded import TooCostly, bounded
 from labjudge.domain.text import printable
 from labjudge.languages.source import Source
 from labjudge.services.access import Actor
@@ -12,8 +15,11 @@ from labjudge.services.submissions.submissions import get_program
 
 MAX_DIFF_LINES = 5000
 _CONTEXT_LINES = 3
-# About half a second. Ordinary programs of 2,000 lines need a tenth of it.
-_MAX_COMPARISONS = 3_000_000
+# difflib is cubic at worst. Ordinary programs of 2,000 lines need a tenth of this.
+_SECONDS = 1
+
+_Steps = Sequence[tuple[str, int, int, int, int]]
+"""One hunk, as difflib's opcodes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +59,18 @@ def diff_submissions(db: Db, actor: Actor, old_id: int, new_id: int) -> Diff:
 
 
 def diff_sources(old: Source, new: Source) -> list[FileDiff]:
-    matcher, room, diffs = _BoundedMatcher(), MAX_DIFF_LINES, []
-    for old_name, new_name in _pairs(old, new):
-        before, after = _lines(old, old_name), _lines(new, new_name)
-        if before == after:
-            continue
-        matcher.set_seqs(before, after)
+    """Where finding what stayed the same takes too long, a file is shown as removed and added whole."""
+    texts = {names: (_lines(old, names[0]), _lines(new, names[1])) for names in _pairs(old, new)}
+    changed = {names: (before, after) for names, (before, after) in texts.items() if before != after}
+    try:
+        steps_of_files = bounded(partial(_compared, list(changed.values())), _SECONDS)
+    except TooCostly:
+        steps_of_files = [[[("replace", 0, len(before), 0, len(after))]] for before, after in changed.values()]
+    room, diffs = MAX_DIFF_LINES, []
+    for (old_name, new_name), steps_of_hunks in zip(changed, steps_of_files, strict=True):
+        before, after = changed[old_name, new_name]
         hunks, added, removed, cut = [], 0, 0, False
-        for steps in matcher.get_grouped_opcodes(_CONTEXT_LINES):
+        for steps in steps_of_hunks:
             lines: list[DiffLine] = []
             for step, start, end, new_start, new_end in steps:
                 gone, come = range(start, end), range(new_start, new_end)
@@ -91,14 +101,5 @@ def _lines(source: Source, name: str | None) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-class _BoundedMatcher(SequenceMatcher[str]):
-    """difflib is cubic at worst. Past its budget this one stops looking, which gives a longer diff but a true one."""
-
-    a: list[str]
-    b2j: dict[str, list[int]]
-    budget = _MAX_COMPARISONS
-
-    def find_longest_match(self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None) -> Match:
-        if self.budget > 0:
-            self.budget -= sum(len(self.b2j.get(line, ())) + 1 for line in self.a[alo:ahi])
-        return super().find_longest_match(alo, ahi, blo, bhi) if self.budget > 0 else Match(alo, blo, 0)
+def _compared(files: list[tuple[list[str], list[str]]]) -> list[list[_Steps]]:
+    return [list(SequenceMatcher(None, before, after).get_grouped_opcodes(_CONTEXT_LINES)) for before, after in files]

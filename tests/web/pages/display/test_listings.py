@@ -1,5 +1,4 @@
 import html
-import itertools
 import re
 
 from hypothesis import given
@@ -43,6 +42,11 @@ def test_huge_sources_are_cut_and_keep_their_size():
     assert (second.cut, second.size, second.lines) == (True, 1_000_000, [])
 
 
-def test_text_that_a_lexer_is_slow_on_is_left_plain(monkeypatch):
-    monkeypatch.setattr("time.thread_time", itertools.count(step=0.1).__next__)
-    assert listings({"a.pas": "begin { { { { { { <b>"}, "pascal")[0].lines == ["begin { { { { { { &lt;b&gt;"]
+def test_text_that_a_lexer_is_slow_on_is_left_plain():
+    lines = ["int", *[" " * 8] * 2000, "unused; // <b>"]
+    assert listings({"a.c": "\n".join(lines)}, "c")[0].lines == [*lines[:-1], "unused; // &lt;b&gt;"]
+
+
+def test_a_long_ordinary_program_is_highlighted():
+    (listing,) = listings({"a.cpp": "int twice(int n) {\n    return n * 2; // even\n}\n" * 1000}, "cpp")
+    assert "<span" in listing.lines[-1]
