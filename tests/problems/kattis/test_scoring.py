@@ -46,7 +46,9 @@ def settings(groups, file="testdata.yaml"):
         (NEWER, NEWER_SUBTASKS | {"secret/b": "max_score: 70\nrequire_pass: secret/a"}, "", 100),
         (NEWER, NEWER_SUBTASKS | {"secret/b": "max_score: 70\nrequire_pass: [sample]"}, "sample/1", 30),
         (NEWER, NEWER_SUBTASKS | {"secret": "require_pass: [sample]"}, "secret/a/1", 70),
-        (NEWER, {}, "secret/b/1", 50),
+        (NEWER, {}, "secret/b/1", 66.66),
+        (NEWER, {"secret": "max_score: 30"}, "secret/b/1", 20),
+        (NEWER, {"secret/a": "", "secret/b": ""}, "secret/b/1", 50),
         (NEWER, SUBTASKS, "secret/a/1", 70),
     ],
 )
@@ -59,6 +61,13 @@ def test_scores_follow_the_packages_rules(write_package, yaml, groups, failed, e
         for test in problem.tests
     ]
     assert score(problem, results)[0] == expected
+
+
+def test_tests_may_stand_beside_a_folder_unless_it_is_a_group(write_package):
+    beside = {"data/secret/last.in": "1 1\n", "data/secret/last.ans": "3\n"}
+    assert graded(open_problem(write_package(NEWER, beside)), ADDS).score == 75
+    grouped = beside | settings(NEWER_SUBTASKS, "test_group.yaml")
+    assert "either groups or tests" in refusal_of(write_package(NEWER, grouped))
 
 
 def test_an_exceeded_limit_stops_no_test_that_could_still_score(write_package):

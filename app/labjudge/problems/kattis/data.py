@@ -1,5 +1,6 @@
 """The tree of test data groups under `data/`, with the settings of each group and test."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -53,8 +54,7 @@ def read_data_tree(contents: Contents, metadata: Metadata, notes: list[Message])
         notes.append(say("kattis.answer_ignored", file=unused[0], count=len(unused)))
     groups: dict[str, Node] = {}
     nothing = Table("data", {})
-    # From 2025-09, a folder with no settings only keeps tests tidy. Its drafts had the older rule and file name.
-    every_folder_is_a_group = metadata.legacy or any(name.endswith("/testdata.yaml") for name in contents.names())
+    folders_are_groups = metadata.legacy or _declares_groups(contents)
 
     def settings(file: str | None) -> Table:
         table = read_yaml(contents, file, metadata.constants) if file else nothing
@@ -66,7 +66,7 @@ def read_data_tree(contents: Contents, metadata: Metadata, notes: list[Message])
             folder = f"data/{name}".rstrip("/")
             file = contents.file(f"{folder}/test_group.yaml") or contents.file(f"{folder}/testdata.yaml")
             parent = group(name.rpartition("/")[0]) if name else None
-            if parent and parent.name and not file and not every_folder_is_a_group:
+            if parent and parent.name and not folders_are_groups:
                 return parent
             groups[name] = Node(name, settings(file) if file else Table(f"{folder}/", {}), parent)
             if parent:
@@ -80,3 +80,12 @@ def read_data_tree(contents: Contents, metadata: Metadata, notes: list[Message])
         own = settings(test.by_extension["yaml"]) if "yaml" in test.by_extension else nothing
         parent.children.append(Node(test.name, own, parent, test))
     return groups[""]
+
+
+def _declares_groups(contents: Contents) -> bool:
+    """Since 2025-09, folders with no `test_group.yaml` only keep tests tidy, and either all have one or none has.
+
+    `testdata.yaml` is from the drafts, in which every folder was a group.
+    """
+    declaring = re.compile(r"(?i)data/(secret/[^/]+/test_group|(.+/)?testdata)\.yaml")
+    return any(map(declaring.fullmatch, contents.names()))
