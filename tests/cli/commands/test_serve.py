@@ -1,10 +1,13 @@
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import httpx
 
@@ -22,6 +25,7 @@ def serving(folder, lines, *options):
             printed = "".join(server.stdout.readline() for _ in range(lines))
             url = re.search(r"http://127\.0\.0\.1:\d+", printed)[0]
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                client.server = server
                 yield client, printed
         finally:
             server.terminate()
@@ -43,6 +47,22 @@ def test_the_first_start_prints_an_admin_once_and_an_upload_is_graded_after_a_re
         while (submission := client.get("/api/v1/submissions/1").json())["status"] != "done":
             time.sleep(0.1)
     assert (submission["report"]["verdict"], submission["score"]) == ("accepted", 100)
+
+
+def test_an_upload_is_not_dated_by_how_long_a_stalled_server_left_it_unread(tmp_path):
+    with serving(tmp_path, 5, "--no-worker") as (client, printed), ThreadPoolExecutor() as threads:
+        client.headers["Authorization"] = f"Bearer {printed.split()[-1]}"
+        client.get("/healthz")
+        client.server.send_signal(signal.SIGSTOP)
+        try:
+            address = "/api/v1/courses/lab/assignments/samotnik/submissions"
+            upload = threads.submit(client.post, address, files={"file": ("a.py", b"print(1)")})
+            time.sleep(0.5)
+            deadline = datetime.now(UTC)
+        finally:
+            client.server.send_signal(signal.SIGCONT)
+        submission = client.get(f"/api/v1/submissions/{upload.result().json()['id']}").json()
+    assert datetime.fromisoformat(submission["created_at"]) < deadline
 
 
 def test_a_port_in_use_gets_one_sentence_and_nothing_is_made(tmp_path):
