@@ -70,3 +70,24 @@ def test_javac_really_uses_the_shared_classes(monkeypatch):
         assert java._shared_classes(LANGUAGES["java"].toolchain())
     monkeypatch.setattr(java, "_JAVAC", insisting)
     assert self_test(LANGUAGES["java"])
+
+
+@pytest.mark.parametrize("damage", [lambda file: file.write_text("ma"), Path.unlink])
+def test_a_damaged_one_is_made_again_at_once(empty_cache, damage):
+    with eagerly():
+        accelerator("a", [], make)
+    damage(next(empty_cache.rglob("fast")))
+    assert Path(accelerator("a", [], make), "fast").read_text() == "made"
+
+
+def test_damage_that_leaves_no_trace_is_found_when_a_compilation_fails(empty_cache, monkeypatch):
+    monkeypatch.setattr("labjudge.domain.cache._status", lambda path: b"")
+    with eagerly():
+        accelerator("a", [], make)
+    next(empty_cache.rglob("fast")).write_text("mad!")
+
+    def compile_it():
+        accelerator("a", [], make)
+        return next(empty_cache.rglob("fast")).read_text()
+
+    assert accelerators.with_sound_accelerators(compile_it, failed=lambda text: text != "made") == "made"

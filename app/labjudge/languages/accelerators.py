@@ -6,13 +6,14 @@ made from the toolchain and labjudge's own text, never from a submission, so no 
 
 import contextlib
 import hashlib
-import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from pathlib import Path
+from typing import TypeVar
 
+from labjudge.domain.cache import is_intact, record, record_of
 from labjudge.domain.paths import cache_dir
 from labjudge.languages.toolchain import Toolchain
 from labjudge.sandbox.parts import SYSTEM_PATH
@@ -20,7 +21,9 @@ from labjudge.sandbox.stage import lend
 
 MISSES_BEFORE_MAKING = 3
 _PATIENCE_SECONDS = 120
+_T = TypeVar("_T")
 _eager = ContextVar("eager", default=False)
+_used: ContextVar[list[Path] | None] = ContextVar("used", default=None)
 
 
 @contextlib.contextmanager
@@ -33,14 +36,30 @@ def eagerly() -> Iterator[None]:
         _eager.reset(token)
 
 
+def with_sound_accelerators(compile_it: Callable[[], _T], failed: Callable[[_T], bool]) -> _T:
+    """Compiles once more if it failed on a damaged accelerator. Only a failure pays for reading every byte."""
+    used: list[Path] = []
+    token = _used.set(used)
+    try:
+        result = compile_it()
+    finally:
+        _used.reset(token)
+    damaged = [made for made in used if failed(result) and not is_intact(made, thorough=True)]
+    for made in damaged:
+        record_of(made).unlink(missing_ok=True)
+    return compile_it() if damaged else result
+
+
 def accelerator(name: str, depends_on: Sequence[object], make: Callable[[Path], None]) -> str | None:
     """Where a sandbox finds the folder that `make` fills, or None: it is not due, is being made, or cannot be."""
     try:
         home = cache_dir("accelerators") / name
         made = home / hashlib.sha256(ascii([_identity(part) for part in depends_on]).encode()).hexdigest()[:16]
-        if not made.is_dir():
-            _make_if_due(made, make)
-        return lend(made) if made.is_dir() else None
+        if not is_intact(made) and not _make_if_due(made, make):
+            return None
+        if (used := _used.get()) is not None:
+            used.append(made)
+        return lend(made)
     except (OSError, subprocess.SubprocessError):
         return None
 
@@ -71,27 +90,27 @@ def _identity(part: object) -> object:
     return (str(part), part.stat().st_size, part.stat().st_mtime_ns) if isinstance(part, Path) else part
 
 
-def _make_if_due(made: Path, make: Callable[[Path], None]) -> None:
+def _make_if_due(made: Path, make: Callable[[Path], None]) -> bool:
+    """One that is there but damaged is due at once."""
     import fcntl
 
     made.parent.mkdir(exist_ok=True)
     with made.with_suffix(".misses").open("ab", buffering=0) as misses:
         misses.write(b".")
         # Due again after every hundred misses, in case a full disk or a kill spoiled the attempt.
-        if misses.tell() % 100 != MISSES_BEFORE_MAKING + 1 and not _eager.get():
-            return
+        if misses.tell() % 100 != MISSES_BEFORE_MAKING + 1 and not _eager.get() and not made.exists():
+            return False
         fcntl.flock(misses, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if made.is_dir():
-            return
+        if is_intact(made):
+            return True
         draft = made.with_suffix(".draft")
+        shutil.rmtree(made, ignore_errors=True)
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
         try:
             make(draft)
-            # Half a file after a power cut would break every later compilation.
-            for path in filter(Path.is_file, draft.rglob("*")):
-                with path.open("rb") as file:
-                    os.fsync(file.fileno())
             draft.rename(made)
+            record(made)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+    return True

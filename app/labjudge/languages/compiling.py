@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from labjudge.domain.cache import load, store
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import Message, say
-from labjudge.domain.paths import cache_dir, write_whole
+from labjudge.domain.paths import cache_dir
 from labjudge.domain.text import excerpt
+from labjudge.languages.accelerators import with_sound_accelerators
 from labjudge.languages.language import Language, Program
 from labjudge.languages.source import Source
 from labjudge.languages.toolchain import Toolchain
@@ -41,7 +43,7 @@ class Build:
 
 def compile_source(source: Source) -> Build:
     """Raises JudgeFailure if the sandbox or the compiler itself is at fault."""
-    build, last = _compile(source)
+    build, last = with_sound_accelerators(lambda: _compile(source), failed=lambda made: not made[0].program)
     if build.program:
         return build
     # A missing header or a full disk reads like the student's mistake, so a correct program must be seen to compile.
@@ -68,13 +70,12 @@ def cached_build(source: Source) -> Build:
     compiler = toolchain_of(source.language).version
     key = hashlib.sha256(f"{source.digest} {compiler} {_recipes_digest()}".encode()).hexdigest()
     path = cache_dir("builds") / key
-    try:
-        files, entry, names, log = marshal.loads(path.read_bytes())
+    if stored := load(path):
+        files, entry, names, log = marshal.loads(stored)
         return Build(Program(source.language, files, entry, names), log, compiler)
-    except (OSError, ValueError, EOFError, TypeError):
-        build = compile_source(source)
+    build = compile_source(source)
     if program := build.program:
-        write_whole(path, marshal.dumps((program.files, program.entry, program.names, build.log)))
+        store(path, marshal.dumps((program.files, program.entry, program.names, build.log)))
     return build
 
 

@@ -94,3 +94,22 @@ def test_memory_error_is_a_memory_limit():
 def test_the_order_of_a_set_is_the_same_in_every_run():
     first, second = runs({"a.py": "print(set('abcdefghijklmnop'))"}, Case(), Case())
     assert first.facts.stdout == second.facts.stdout != b""
+
+
+def test_a_number_may_have_any_length():
+    assert printed({"a.py": f"print(len(str(10 * {'1' * 5000})))"}) == "5001"
+
+
+@pytest.mark.parametrize(
+    ("head", "letter", "encoding"),
+    [
+        ("# coding: cp1251", "я", "cp1251"),
+        ("#!/usr/bin/python\r\n# -*- coding: iso-8859-2 -*-", "š", "iso8859-2"),
+        ("# coding: utf-8", "ą", "cp1250"),
+        ("# coding: nonsense", "ą", "utf-8"),
+        ("# coding: unicode_escape", "ą", "utf-8"),
+        ("pass\n# coding: cp1251", "ą", "cp1250"),
+    ],
+)
+def test_a_coding_line_wins_if_it_can_be_true(head, letter, encoding):
+    assert printed({"a.py": f"{head}\nprint('{letter}')".encode(encoding)}) == letter

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from labjudge.domain.errors import Refusal
 from labjudge.languages.uploads import projects, read_path, read_upload
 from labjudge.languages.uploads.archives import MAX_UNPACKED_BYTES
-from tests.fixtures.programs import zipped
+from tests.fixtures.programs import uploaded, zipped
 
 C = "int main() { return 0; }"
 OTHER_C = "int main() { return 1; }"
@@ -156,3 +156,9 @@ def test_a_damaged_zip_is_read_rightly_or_refused(changes):
         packed[4 + at % (len(packed) - 4)] = byte
     with contextlib.suppress(Refusal):
         assert set(read(bytes(packed)).files.values()) <= {C, "int n;"}
+
+
+@pytest.mark.parametrize("file", ["b.py", "b.PY", "b.py3"])
+def test_a_file_and_a_folder_of_one_name_are_refused(file):
+    with pytest.raises(Refusal, match="both a file and a folder"):
+        uploaded({file: "print(1)", "b.py/c.py": "x = 1"})

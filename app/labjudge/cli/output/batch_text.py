@@ -42,7 +42,7 @@ def as_table(results: Results, lang: Lang) -> bytes:
         language = each.report.language if each.report else None
         diagnosis = each.report.diagnosis.code if each.report and each.report.diagnosis else None
         grade: list[Cell] = [each.student, each.verdict, each.score, results.max_score]
-        rows.append([*grade, language, diagnosis, " ".join(each.message.split()), _change(each, lang)])
+        rows.append([*grade, language, diagnosis, _one_line(each.message), _change(each, lang)])
     return as_csv(rows, lang)
 
 
@@ -82,5 +82,10 @@ def _change(result: Result, lang: Lang) -> str:
 
 
 def _shortened(message: str) -> str:
-    line = " ".join(message.split())
+    line = _one_line(message)
     return line if len(line) <= _LONGEST_REMARK else f"{line[: _LONGEST_REMARK - 1]}…"
+
+
+def _one_line(message: str) -> str:
+    """Spaces stay, as they may be all that tells two quotations apart."""
+    return " ".join(message.splitlines())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from labjudge.languages.c_family.windows_formats import with_portable_formats
 from labjudge.languages.lexing import C_LIKE, apply_edits, code_only
 from labjudge.languages.names import Includes, extension_of, staged_name
 from labjudge.languages.source import Source
@@ -51,9 +52,9 @@ def lay_out(source: Source) -> Layout:
     files: dict[str, str] = {}
     included: set[str] = set()
     includes = Includes(places)
+    texts = with_portable_formats(source.files)
     for name, place in places.items():
-        text, wanted = _with_portable_includes(name, source.files[name], places, includes)
-        text = re.sub(r"(%[-+ 0-9]{0,6})I64(?=[diux])", r"\1ll", text)  # Windows' way to print 64 bits
+        text, wanted = _with_portable_includes(name, texts[name], places, includes)
         files[place] = _with_standard_main(text, in_c=source.language.name == "c") if name == source.main else text
         included |= wanted
     for header in included & {"conio.h", "windows.h", *_WRITTEN_HEADERS}:

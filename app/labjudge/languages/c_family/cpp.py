@@ -7,6 +7,7 @@ from pathlib import Path
 from labjudge.languages import lexing
 from labjudge.languages.accelerators import precompiled_header
 from labjudge.languages.c_family import c_sources, gcc
+from labjudge.languages.c_family.forgotten_headers import forgotten_headers
 from labjudge.languages.language import Language, Program
 from labjudge.languages.source import Source
 from labjudge.languages.workshop import Workshop
@@ -36,13 +37,24 @@ def _readings(units: list[str], workshop: Workshop) -> Iterator[list[str]]:
     """A C++ compiler is slow, so another dialect is tried only if the first one's errors suggest it."""
     yield [STANDARD, "-x", "c++", *units]
     errors = workshop.attempts[-1].stderr
+    forgotten: set[str] = set()
+    # The compiler stops after a few errors, so one header may hide the lack of another.
+    while more := forgotten_headers(workshop.attempts[-1].stderr.decode(errors="replace")) - forgotten:
+        forgotten |= more
+        yield [STANDARD, *_including(forgotten), "-x", "c++", *units]
+    errors += workshop.attempts[-1].stderr
+    habits = [*gcc.HABITS, *_including(forgotten)]
     if re.search(rb":\d+:\d+: error: (?!expected (...,... or )?...;)", errors):
-        yield ["-std=gnu++20", *gcc.HABITS, "-x", "c++", *units]
+        yield ["-std=gnu++20", *habits, "-x", "c++", *units]
     # Before `std::size`, `std::data` and `std::byte` took names that beginners like.
     if re.search(rb"error: .*(is ambiguous|C\+\+17 does not allow|conflicts with)", errors):
-        yield ["-std=gnu++14", *gcc.HABITS, "-x", "c++", *units]
+        yield ["-std=gnu++14", *habits, "-x", "c++", *units]
     if any(unit.endswith(".c") for unit in units[1:]):
         yield [STANDARD, *(word for unit in units for word in ("-x", "c" if unit.endswith(".c") else "c++", unit))]
+
+
+def _including(headers: set[str]) -> list[str]:
+    return [word for header in sorted(headers) for word in ("-include", header)]
 
 
 CPP = Language(

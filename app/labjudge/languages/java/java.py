@@ -70,6 +70,9 @@ def _build(source: Source, workshop: Workshop) -> Program | None:
     if start is None or f"{start.replace('.', '/')}.class" not in classes:
         workshop.notes.append(say("compile.no_java_main"))
         return None
+    started = start.rpartition(".")[2]
+    if others := [main for main in java_sources.all_mains(source) if main and main != started]:
+        workshop.notes.append(say("compile.java_main_chosen", started=started, others=others[:8]))
     return Program(JAVA, classes, start, names)
 
 

@@ -15,6 +15,8 @@ from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, inst
 from labjudge.languages.workshop import SUPPORT, Workshop
 from labjudge.sandbox.facts import Facts
 
+# By default Python refuses to read or print a number of more than 4,300 digits.
+_OPTIONS = ("-Xutf8", "-Xint_max_str_digits=0")
 _COMPILED = (".start.pyc", ".main.code")
 # A fixed seed keeps the order of a set, and so the verdict, the same from run to run.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"}
@@ -93,7 +95,7 @@ def _build(source: Source, workshop: Workshop) -> Program | None:
     hiding = stem_of(source.main) in sys.stdlib_module_names | _imported(source.files[source.main])
     own_path = [] if len(files) == 1 and hiding else [home, "."]
     arguments = ["\n".join(own_path), *(places[name] for name in checked)]
-    if not workshop.attempt([workshop.toolchain.path, "-ISB", "-Xutf8", "-c", check, *arguments]):
+    if not workshop.attempt([workshop.toolchain.path, "-ISB", *_OPTIONS, "-c", check, *arguments]):
         return None
     return Program(PYTHON, files | workshop.collect(lambda name: name in _COMPILED), places[source.main], names)
 
@@ -106,7 +108,7 @@ def _portable(text: str) -> str:
 
 
 def _launch(program: Program, toolchain: Toolchain) -> Launch:
-    argv = [str(toolchain.path), "-SB", "-Xutf8", _COMPILED[0], program.entry]
+    argv = [str(toolchain.path), "-SB", *_OPTIONS, _COMPILED[0], program.entry]
     return Launch(lambda _: argv, _ENVIRONMENT, toolchain.readable)
 
 

@@ -1,11 +1,13 @@
 """Recognises what was uploaded in place of source code, to say what to upload instead."""
 
 import re
+from contextlib import suppress
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.text import decode
 from labjudge.languages.names import extension_of
+from labjudge.languages.python.python import PYTHON
 
 # Marks that no program starts with.
 _SURE_MARKS = {
@@ -30,6 +32,10 @@ _EXTENSIONS = {
     "pdf": ".pdf",
     "rich_text": ".rtf",
 }
+# PEP 263: a comment on the first line, or on the second after one that holds no code.
+_CODING_LINE = rb"(?:[ \t\f]*+(?:#[^\r\n]*+)?(?:\r\n?|\n))??[ \t\f]*+#[^\r\n]*?coding[:=][ \t]*+([-\w.]+)"
+# Python's codecs that are no character set, such as `unicode_escape` and `idna`, each change a part of this.
+_PLAIN_ASCII = "xn--bcher-kva.\\u0041 +AEE- ~{\n"
 
 
 def is_zip(content: bytes) -> bool:
@@ -40,7 +46,7 @@ def source_text(name: str, content: bytes) -> str:
     """The file as clean text, unless it is plainly something else."""
     if kind := _marked(content, _SURE_MARKS):
         raise not_source(name, kind)
-    text = decode(content).rstrip("\x00")
+    text = decode(_as_declared(name, content)).rstrip("\x00")
     if _is_binary(text):
         raise not_source(name, _marked(content, _WEAK_MARKS) or kind_by_extension(name) or "binary")
     if content and (kind := kind_by_extension(name)):
@@ -55,6 +61,16 @@ def kind_by_extension(name: str) -> str | None:
 
 def not_source(name: str, kind: str) -> Refusal:
     return Refusal(say(f"upload.is_{kind}", name=name))
+
+
+def _as_declared(name: str, content: bytes) -> bytes:
+    """A Python file's `coding:` line wins, if it can be true: such lines are often copied without thought."""
+    if extension_of(name) in PYTHON.extensions and (declared := re.match(_CODING_LINE, content[:4096])):
+        encoding = declared[1].decode()
+        with suppress(LookupError, ValueError):
+            if _PLAIN_ASCII.encode().decode(encoding) == _PLAIN_ASCII:
+                return content.decode(encoding).encode()
+    return content
 
 
 def _marked(content: bytes, marks: dict[str, bytes]) -> str | None:

@@ -4,14 +4,16 @@ import posixpath
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
 from labjudge.languages.c_family.c_sources import is_cpp
+from labjudge.languages.java.java_sources import classes_to_start
 from labjudge.languages.language import Language
 from labjudge.languages.lexing import with_plain_spaces
-from labjudge.languages.names import extension_of, stem_of
+from labjudge.languages.names import extension_of, split_extension, stem_of
 from labjudge.languages.registry import LANGUAGES, is_source_name, language_of
 from labjudge.languages.source import Source
 from labjudge.languages.uploads.file_kinds import source_text
@@ -99,15 +101,27 @@ def choose_program(name: str, files: dict[str, str], allowed: Collection[str] | 
     if language not in _languages(allowed):
         titles = [other.title for other in _languages(allowed)]
         raise Refusal("upload.language_not_allowed", name=name, language=language.title, allowed=titles)
-    if not language.available():
-        raise Refusal("upload.no_compiler", name=name, language=language.title, tool=language.tool)
     kept = _parts(files, languages, main)
     kept_files = {
         path: text for path, text in files.items() if path in kept or extension_of(path) in language.companions
     }
     others = [path for path in programs if path != main]
     notes = (say("upload.chose_main", main=main, others=_some(others)),) if others else ()
-    return Source(name, language, kept_files, main, notes, allowed)
+    return _buildable(Source(name, language, kept_files, main, notes, allowed))
+
+
+def _buildable(source: Source) -> Source:
+    name, language = source.name, source.language
+    if not language.available():
+        raise Refusal("upload.no_compiler", name=name, language=language.title, tool=language.tool)
+    # A compiler is given `b.PY` and `b.py.txt` as `b.py`, so the extension does not tell them apart.
+    stems = {split_extension(path)[0] for path in source.files}
+    for folder in (folder for path in source.files for folder in map(str, PurePosixPath(path).parents)):
+        if is_source_name(folder) and split_extension(folder)[0] in stems:
+            raise Refusal("upload.file_and_folder", name=name, entry=folder[-200:])
+    if language.name == "java" and len(classes := classes_to_start(source)) > 1:
+        raise Refusal("upload.several_java_mains", name=name, found=_some(classes))
+    return source
 
 
 def _languages(allowed: Collection[str] | None) -> list[Language]:

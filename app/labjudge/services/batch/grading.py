@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import signal
 import threading
 import time
@@ -21,6 +22,10 @@ from labjudge.problems.loading import open_problem
 from labjudge.problems.problem import Problem
 from labjudge.services.batch.hand_ins import HandIn
 from labjudge.services.batch.results import Result
+
+_CAUSE = r"(?i)error:|fatal:|undefined reference|multiple definition"
+# The linker's closing line, its way to say that there is no `main`, and a quoted line of the source.
+_NO_CAUSE = r"^collect2: |undefined reference to .main'|^ *\d* \| "
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,10 +107,16 @@ def _gist(report: ReportView) -> str:
     if report.diagnosis:
         return report.diagnosis.message
     if report.verdict is Verdict.COMPILE_ERROR:
-        lines = report.compile_log.splitlines()
-        return next((line for line in lines if "error" in line.lower() or "fatal" in line.lower()), "").strip()
+        return _first_compile_error(report)
     failed = (test for test in report.tests if test.verdict.is_failure)
     return report.failure or next((f"{test.name}: {test.message}" for test in failed), "")
+
+
+def _first_compile_error(report: ReportView) -> str:
+    """Where the compiler's words name no cause, as when `main` is missing, the judge's last remark does."""
+    lines = [line.strip() for line in report.compile_log.splitlines() if not re.search(_NO_CAUSE, line)]
+    errors = [line for line in lines if re.search(_CAUSE, line)]
+    return next(iter([*errors, *report.remarks[-1:], *lines]), "")
 
 
 def _judge_error(hand_in: HandIn, why: Message, lang: Lang) -> Result:

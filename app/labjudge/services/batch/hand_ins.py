@@ -22,7 +22,8 @@ MAX_CLASS_ZIP_BYTES = 2048 * MIB
 MAX_CLASS_ZIP_ENTRIES = 100_000
 
 # A folder `Anna Nowak_4711_assignsubmission_file_`, or, downloaded without folders, that prefix on each file.
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)", re.DOTALL)
+# A group may have no number.
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)", re.DOTALL)
 _NOBODYS = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst))?|thumbs\.db|desktop\.ini", re.IGNORECASE)
 
 
@@ -84,7 +85,8 @@ def _listed(name: str, folder: Path, ignoring: Collection[Path]) -> list[HandIn]
     found: dict[tuple[str, str], list[Path]] = defaultdict(list)
     for path in _entries(folder.resolve()):
         if moodle := _MOODLE.fullmatch(tidy(path.name)):
-            found[moodle["name"], f"{moodle['name']} ({moodle['id']})"].append(path)
+            numbered = f"{moodle['name']} ({moodle['id']})" if moodle["id"] else moodle["name"]
+            found[moodle["name"], numbered].append(path)
         elif path not in ignoring:
             whole = tidy(path.name).replace("/", "_")
             found[whole if path.is_dir() else stem_of(whole), whole].append(path)
