@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from labjudge.domain.limits import Limits
-from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM
+from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM, Policy
 from labjudge.sandbox.sandbox import Sandbox
 from tests.fixtures.canaries import AS_THE_SANDBOXES_USER
 from tests.fixtures.programs import built
 
-POLICIES = [PROGRAM, COMPILER, CHECKER]
+POLICIES = [PROGRAM, COMPILER, CHECKER, Policy(inspects_itself=True)]
 LIMITS = Limits(cpu_ms=5000)
 READING = ["read", "list"]
 CHANGING = [
@@ -206,3 +206,11 @@ os._exit(9)"""
         forging = box.run(["/usr/bin/python3", "-Sc", script], LIMITS)
         after = box.run(["/usr/bin/false"], LIMITS)
     assert (forging.exit_code, forging.stdout, after.exit_code) == (9, bytes(64), 1)
+
+
+def test_a_command_reads_its_own_maps_only_where_the_policy_says_so(tier, probe):
+    assert probe.inside(PROGRAM, ["read"], "/proc/self/maps") == []
+    inspecting = Policy(inspects_itself=True)
+    assert probe.inside(inspecting, ["read", "list", "read"], "/proc/self/maps") == ["read"]
+    for other in ("/proc/self/mem", "/proc/self/mountinfo", "/proc/1/cmdline", f"/proc/{os.getpid()}/cmdline"):
+        assert probe.inside(inspecting, ["read"], other) == []

@@ -131,3 +131,18 @@ def test_a_sandbox_leaves_no_descriptor_and_no_folder(tier):
     assert folder.name.startswith("work-")
     assert not folder.exists()
     assert len(list(Path("/proc/self/fd").iterdir())) <= before
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "/dev/stderr"])
+def test_opening_a_stream_again_erases_nothing(tier, name):
+    script = f"""
+import os
+for letter, flags in zip(b"abcd", (os.O_WRONLY | os.O_TRUNC, os.O_WRONLY | os.O_APPEND, os.O_RDWR, os.O_WRONLY)):
+    os.write({2 if "err" in name else 1}, b"-")
+    os.write(os.open("{name}", flags | os.O_CREAT), bytes([letter]))"""
+    facts = python(script)
+    assert facts.stdout + facts.stderr == b"-a-b-c-d"
+
+
+def test_output_far_larger_than_a_pipe_comes_back_whole(tier):
+    assert python("for n in range(500_000): print(n)").stdout.split() == [b"%d" % n for n in range(500_000)]

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from labjudge.domain.limits import Limits
-from labjudge.sandbox import stage
+from labjudge.sandbox import parts, stage
+from labjudge.sandbox.policy import PROGRAM
 from labjudge.sandbox.sandbox import Sandbox
 
 
@@ -54,3 +55,27 @@ def test_no_link_is_followed_when_a_folder_is_read(base, tmp_path):
     assert folder.read(lambda _: True) == {"plain": b"made"}
     folder.remove()
     assert (tmp_path / "canary").exists()
+
+
+@pytest.mark.parametrize("damaged", ["cached", "lent"])
+def test_a_damaged_supervisor_is_built_again_while_the_judge_runs(base, tmp_path, monkeypatch, damaged):
+    monkeypatch.setenv("LABJUDGE_CACHE_DIR", str(tmp_path))
+    lent = Path(parts.supervisor_path())
+    target = lent if damaged == "lent" else tmp_path / "sandbox" / lent.name
+    target.write_bytes(target.read_bytes()[:1000])
+    with Sandbox() as box:
+        assert box.run(["/usr/bin/true"], Limits(10_000)).succeeded
+
+
+def test_a_damaged_filter_is_built_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("LABJUDGE_CACHE_DIR", str(tmp_path))
+    sound = parts.seccomp_filter.__wrapped__(PROGRAM)
+    (cached,) = tmp_path.glob("sandbox/*.bpf")
+    cached.write_bytes(cached.read_bytes()[:-8])
+    assert parts.seccomp_filter.__wrapped__(PROGRAM) == sound
+
+
+def test_a_damaged_copy_of_a_folder_is_made_again(base, tmp_path):
+    (tmp_path / "header").write_bytes(b"whole")
+    Path(stage.lend(tmp_path), "header").write_bytes(b"wh")
+    assert Path(stage.lend(tmp_path), "header").read_bytes() == b"whole"

@@ -8,6 +8,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from labjudge.domain.cache import cached, is_intact, record
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.paths import cache_dir, write_whole
 from labjudge.domain.text import printable
@@ -21,21 +22,24 @@ _SOURCES = ("supervisor.c", "confine.c", "watch.c")
 
 def supervisor_path() -> str:
     built = cache_dir("sandbox") / f"supervisor-{_digest('supervisor.h', *_SOURCES)}"
-    if not built.exists():
+    if not is_intact(built, thorough=True):
         _compile_supervisor(built)
-    return lend(built, executable=True)
+        record(built)
+    return lend(built, executable=True, thorough=True)
 
 
 @cache
 def seccomp_filter(policy: Policy) -> bytes:
     name = hashlib.sha256(repr(policy).encode()).hexdigest()[:16]
     built = cache_dir("sandbox") / f"{name}-{_digest('syscalls.py', 'seccomp.py')}.bpf"
-    if not built.exists():
-        from labjudge.sandbox.seccomp import compile_filter
-        from labjudge.sandbox.syscalls import rules
+    return cached(built, lambda: _compile_filter(policy))
 
-        write_whole(built, compile_filter(rules(policy)))
-    return built.read_bytes()
+
+def _compile_filter(policy: Policy) -> bytes:
+    from labjudge.sandbox.seccomp import compile_filter
+    from labjudge.sandbox.syscalls import rules
+
+    return compile_filter(rules(policy))
 
 
 @cache

@@ -11,6 +11,8 @@ class Policy:
     """It may start processes and change its working folder, as a compiler does. Its stdout joins its stderr."""
     feedback: bool = False
     """It may write files in `feedback/`, which is emptied before each run."""
+    inspects_itself: bool = False
+    """It may read its own `maps`, `cmdline` and `environ` in /proc. A runtime learns the size of its stack so."""
 
 
 PROGRAM = Policy()

@@ -10,6 +10,7 @@ from typing import Self
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, MIB, Limits
 from labjudge.sandbox.facts import Exceeded, Facts
+from labjudge.sandbox.host_limits import require_room, require_threads
 from labjudge.sandbox.memory_files import memory_file, seal
 from labjudge.sandbox.parts import SYSTEM_PATH
 from labjudge.sandbox.policy import FEEDBACK, PROGRAM, Policy
@@ -19,6 +20,13 @@ from labjudge.sandbox.tiers import SYSTEM_FILES, Tier, tier
 
 _COMPILER_STACK_BYTES = 64 * MIB
 _KEPT_OF_A_FLOOD = 64 * KIB
+_ENVIRONMENT = {
+    "PATH": SYSTEM_PATH,
+    "LANG": "C.UTF-8",
+    "HOME": "/nonexistent",
+    "USER": "nobody",
+    "MALLOC_ARENA_MAX": "1",
+}
 
 
 class Sandbox:
@@ -77,14 +85,16 @@ class Sandbox:
         """
         request = self._request(limits, bound_address_space)
         scratch = FEEDBACK if self._policy.feedback else "."
-        variables = {"PATH": SYSTEM_PATH, "LANG": "C.UTF-8", "TMPDIR": scratch, "MALLOC_ARENA_MAX": "1"}
-        environment = [f"{name}={value}" for name, value in {**variables, **(env or {})}.items()]
+        variables = {**_ENVIRONMENT, "TMPDIR": scratch, **(env or {})}
+        environment = [f"{name}={value}" for name, value in variables.items()]
         with self._turn, _own_failures():
             for _ in range(2):
                 self._lay_out(files)
                 reply, stdout, printed = self._attempt(request, argv, environment, stdin)
                 if not _was_disturbed(reply):
                     break
+            if reply.wait_status:
+                require_threads(limits.threads)
         if reply.stop == Stop.STARVED:
             raise JudgeFailure("sandbox.overloaded")
         code = os.waitstatus_to_exitcode(reply.wait_status)
@@ -113,9 +123,12 @@ class Sandbox:
         compiler = self._policy.builds
         stack = _COMPILER_STACK_BYTES if compiler else limits.memory_bytes
         # Each thread reserves a whole stack. A compiler's children are not watched, so its bound is the tighter.
-        address = 2 * limits.memory_bytes + (0 if compiler else 4096 * MIB)
+        address = 2 * limits.memory_bytes + (0 if compiler and bound_address_space else 4096 * MIB)
         numbers = (limits.cpu_ms, limits.wall_ms, limits.memory_bytes, limits.output_bytes, limits.threads)
-        return Request(*numbers, stack, address if bound_address_space else 0, merge_streams=compiler)
+        bound = address if bound_address_space else 0
+        request = Request(*numbers, stack, bound, merge_streams=compiler, inspects_itself=self._policy.inspects_itself)
+        require_room(request, address)
+        return request
 
     def _lay_out(self, files: Sequence[tuple[str, bytes]]) -> None:
         """Leave nothing of the run before."""
@@ -129,7 +142,7 @@ class Sandbox:
             self._lent_for_a_run.append(name)
 
     def _attempt(self, request: Request, argv: Sequence[str], env: list[str], stdin: bytes) -> tuple[Reply, bytes, int]:
-        """The streams are memory files: no pipe to fill, and a program's own writes cost it little."""
+        """Input and output lie in memory files, so the judge has no pipe to tend while it waits."""
         given, taken = memory_file("stdin", sealable=True), -1
         try:
             taken = memory_file("stdout")

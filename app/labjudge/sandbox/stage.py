@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from labjudge.domain.cache import is_intact, record
 from labjudge.domain.errors import JudgeFailure
 
 NOBODY = 65534
@@ -83,14 +84,21 @@ def _on_disk(name: str) -> str:
     return os.fsdecode(name.encode(errors="surrogateescape"))
 
 
-def lend(path: Path, *, executable: bool = False) -> str:
-    """Where a sandbox finds a copy of this cached file or folder, under the same name. The copy is made once."""
+def lend(path: Path, *, executable: bool = False, thorough: bool = False) -> str:
+    """Where a sandbox finds a copy of this cached file or folder, under the same name.
+
+    The copy is made once, and again if `is_intact` finds it damaged. The caller answers for the original.
+    """
     found = path.stat()
     identity = hashlib.sha256(os.fsencode(f"{path}:{found.st_size}:{found.st_mtime_ns}")).hexdigest()[:16]
     home = _stage() / f"lent-{identity}"
-    if not ((home / path.name).exists() and (home / ".origin").exists()):
+    if not _is_sound(home / path.name, thorough=thorough):
         _copy(path, home, 0o755 if executable else 0o644)
     return str(home / path.name)
+
+
+def _is_sound(copy: Path, *, thorough: bool) -> bool:
+    return is_intact(copy, thorough=thorough) and copy.with_name(".origin").exists()
 
 
 def _copy(path: Path, home: Path, mode: int) -> None:
@@ -99,7 +107,7 @@ def _copy(path: Path, home: Path, mode: int) -> None:
     try:
         _lock(descriptor, wait=True)
         copy, draft = home / path.name, home / ".draft"
-        if copy.exists() and (home / ".origin").exists():
+        if _is_sound(copy, thorough=True):
             return
         if path.is_dir():
             shutil.copytree(path, draft, dirs_exist_ok=True)
@@ -109,6 +117,7 @@ def _copy(path: Path, home: Path, mode: int) -> None:
         for each in (home, draft, *draft.rglob("*")):
             each.chmod(0o755 if each.is_dir() else mode)
         draft.replace(copy)
+        record(copy)
         (home / ".origin").write_bytes(os.fsencode(path))
     finally:
         os.close(descriptor)

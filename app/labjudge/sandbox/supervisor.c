@@ -3,9 +3,11 @@
  * Theory of operation. The judge starts one supervisor for each sandbox, as an unprivileged user, and inside
  * bubblewrap where the host allows. Its standard input is a packet socket. The first packet is a seccomp filter; the
  * answer is the kernel's Landlock version. Each later packet is a Request with two memory files attached, the
- * command's standard input and output. The supervisor forks; the child confines itself (confine.c) and executes the
- * command; the parent measures it until it ends or passes a limit (watch.c), kills its process group, and answers
- * with a Reply. It knows no verdicts.
+ * command's standard input and a place for its output. The supervisor forks; the child confines itself (confine.c) and
+ * executes the command; the parent measures it until it ends or passes a limit (watch.c), kills its process group, and
+ * answers with a Reply. It knows no verdicts.
+ *
+ * The command prints into a pipe. Given the file itself, it would erase its output by opening /dev/stdout again.
  *
  * The command cannot reach the supervisor: the socket is closed on exec, the supervisor is not dumpable, and the
  * filter lets a process signal itself alone. When the socket closes, the supervisor kills the command and exits, so
@@ -25,13 +27,14 @@
 #include <string.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { JUDGE = STDIN_FILENO, REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000 };
+enum { JUDGE = STDIN_FILENO, REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000, OUTPUT_PIPE_BYTES = 256 * 1024 };
 
 static struct {
     struct Request request;
@@ -116,15 +119,22 @@ static pid_t start(int input, int output, int errors) {
     }
 }
 
+static void open_pipe(int ends[2]) {
+    if (pipe2(ends, O_CLOEXEC) || fcntl(ends[0], F_SETFL, O_NONBLOCK)) die("pipe");
+}
+
 static void run_one(int child_signals) {
-    int streams[2], errors[2];
-    receive_request(streams);
-    if (pipe2(errors, O_CLOEXEC) || fcntl(errors[0], F_SETFL, O_NONBLOCK)) die("pipe");
-    pid_t child = start(streams[0], incoming.request.merge_streams ? errors[1] : streams[1], errors[1]);
-    /* The writing end stays open here, so that the pipe never reads as ended while the child lives. */
-    watch(child, &incoming.request, streams[1], errors[0], child_signals, &outgoing.reply);
+    int files[2], output[2], errors[2];
+    receive_request(files);
+    open_pipe(output), open_pipe(errors);
+    fcntl(output[0], F_SETPIPE_SZ, OUTPUT_PIPE_BYTES); /* only for speed */
+    pid_t child = start(files[0], incoming.request.merge_streams ? errors[1] : output[1], errors[1]);
+    if (incoming.request.inspects_itself) hold_own_files(child);
+    /* The writing ends stay open here, so that a pipe never reads as ended while the child lives. */
+    watch(child, &incoming.request, &(struct Streams){output[0], errors[0], files[1]}, child_signals, &outgoing.reply);
     if (send(JUDGE, &outgoing, sizeof outgoing.reply + copy_stderr(outgoing.text), MSG_NOSIGNAL) < 0) _exit(0);
-    close(streams[0]), close(streams[1]), close(errors[0]), close(errors[1]);
+    for (int end = 0; end < 2; end++) close(files[end]), close(output[end]), close(errors[end]);
+    release_own_files();
 }
 
 /* Memory is measured through /proc, so one that shows another pid namespace would give wrong verdicts. */
@@ -134,10 +144,18 @@ static void check_proc(void) {
     if (readlink("/proc/self", own, sizeof own - 1) < 0 || atoi(own) != getpid()) die("/proc/self");
 }
 
+/* The judge's soft limits are neither the supervisor's nor the command's. */
+static void lift_soft_limits(void) {
+    struct rlimit limit;
+    for (int resource = 0; resource < RLIM_NLIMITS; resource++)
+        if (!getrlimit(resource, &limit)) setrlimit(resource, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static _Noreturn void serve(const char *folder, char **grants) {
     if (chdir(folder)) die(folder);
     if (prctl(PR_SET_DUMPABLE, 0) || prctl(PR_SET_CHILD_SUBREAPER, 1)) die("prctl");
     check_proc();
+    lift_soft_limits();
     umask(022);
     /* So that a program that reads a stray pointer fails the same way each time. Docker refuses this, at no harm. */
     personality(ADDR_NO_RANDOMIZE);

@@ -10,7 +10,7 @@ enum { STDERR_START_BYTES = 32 * 1024, STDERR_END_BYTES = 64 * 1024 };
 struct Request {
     int64_t cpu_ms, wall_ms, memory_bytes, output_bytes, threads;
     int64_t stack_bytes, address_bytes; /* 0: no bound on the address space */
-    int64_t merge_streams, argument_count;
+    int64_t merge_streams, inspects_itself, argument_count;
 };
 
 enum Stop { NOT_STOPPED, STOP_CPU, STOP_WALL, STOP_MEMORY, STOP_OUTPUT, STOP_THREADS, STOP_STARVED };
@@ -20,6 +20,11 @@ struct Reply {
     int64_t wait_status, stop, cpu_us, wall_us, delayed_us, memory_kib, stack_kib, stderr_size;
 };
 
+/* The reading ends of the command's two pipes, and the judge's file that gets what comes through the first. */
+struct Streams {
+    int output, errors, output_file;
+};
+
 /* Says what failed, with errno, and exits. The judge takes that for its own failure. */
 _Noreturn void die(const char *what);
 
@@ -27,7 +32,9 @@ _Noreturn void die(const char *what);
 int landlock_version(void);
 void prepare_confinement(char **grants, const void *filter, size_t filter_size);
 const char *confine(const struct Request *request); /* NULL, or the step that failed */
+void hold_own_files(pid_t child);
+void release_own_files(void);
 
 /* watch.c */
-void watch(pid_t child, const struct Request *request, int output, int errors, int child_signals, struct Reply *reply);
+void watch(pid_t child, const struct Request *request, const struct Streams *streams, int child_signals, struct Reply *reply);
 size_t copy_stderr(char *target);

@@ -20,7 +20,7 @@ from labjudge.sandbox.stage import NOBODY, is_root
 
 # These mirror supervisor.h and watch.c.
 _STDERR_START_BYTES, _STDERR_END_BYTES = 32 * 1024, 64 * 1024
-_REQUEST, _REPLY, _GREETING = struct.Struct("9q"), struct.Struct("8q"), struct.Struct("q")
+_REQUEST, _REPLY, _GREETING = struct.Struct("10q"), struct.Struct("8q"), struct.Struct("q")
 _PATIENCE = 20
 
 _SLACK_SECONDS = 120
@@ -45,6 +45,7 @@ class Request(NamedTuple):
     stack_bytes: int
     address_bytes: int
     merge_streams: bool
+    inspects_itself: bool
 
 
 class Reply(NamedTuple):

@@ -38,19 +38,20 @@ class Rule(NamedTuple):
 _HARMLESS = """
     read readv pread64 preadv write writev pwrite64 pwritev lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getdents getdents64
-    getcwd chdir fchdir umask fadvise64 fsync fdatasync
+    getcwd chdir fchdir umask fadvise64 fsync fdatasync sendfile
     brk munmap mprotect madvise mincore msync membarrier
     futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam
     sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack restart_syscall
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times pause alarm getitimer setitimer
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    timerfd_create timerfd_settime timerfd_gettime recvfrom getsockname getpeername getsockopt shutdown
     getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
     getrlimit getrusage uname sysinfo getrandom
     execve exit exit_group wait4 waitid
 """
 # Landlock and the mounts decide where these work.
-_WRITING = "creat unlink unlinkat rename renameat renameat2 ftruncate"
+_WRITING = "unlink unlinkat rename renameat renameat2 ftruncate"
 # Refused in words that a runtime expects, so that `system("pause")` fails quietly and the program goes on.
 _REFUSED = "socket setsid setpgid ptrace unshare setns memfd_create symlink symlinkat link linkat truncate"
 _CHMOD = "chmod fchmod fchmodat"
@@ -59,7 +60,8 @@ _O_ACCMODE, _O_WRONLY, _O_RDWR, _O_TRUNC = 0o3, 0o1, 0o2, 0o1000
 _CLONE_VFORK, _CLONE_PARENT, _CLONE_THREAD, _CLONE_NAMESPACES = 0x4000, 0x8000, 0x10000, 0x7E020000
 _PROT_WRITE, _MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x2, 0x1, 0x20, 0x40000
 _AF_UNIX, _SOCKET_TYPE, _SOCK_STREAM = 1, 0xF, 1
-_FCNTL = {"DUPFD": 0, "GETFD": 1, "SETFD": 2, "GETFL": 3, "SETFL": 4, "DUPFD_CLOEXEC": 1030}
+_FCNTL = {"DUPFD": 0, "GETFD": 1, "SETFD": 2, "GETFL": 3, "SETFL": 4, "GETLK": 5, "DUPFD_CLOEXEC": 1030}
+_FCNTL_LOCKS = {"SETLK": 6, "SETLKW": 7}
 _IOCTL = {"TCGETS": 0x5401, "TCGETS2": 0x802C542A, "TIOCGWINSZ": 0x5413, "FIONREAD": 0x541B, "FIONBIO": 0x5421}
 _IOCTL |= {"FIONCLEX": 0x5450, "FIOCLEX": 0x5451}
 _PRCTL = {"SET_NAME": 15, "GET_NAME": 16}
@@ -71,6 +73,7 @@ _FOUR_GIB = 1 << 32
 def rules(policy: Policy) -> Iterator[Rule]:
     yield from _each(_HARMLESS, "allow")
     yield from _each(_REFUSED, errno.EPERM)
+    yield from _pretending()
     yield from _opening()
     yield from _mapping()
     for call, argument, values in (
@@ -78,10 +81,16 @@ def rules(policy: Policy) -> Iterator[Rule]:
         ("ioctl", 1, _IOCTL.values()),
         ("prctl", 0, _PRCTL.values()),
         ("setrlimit", 0, _OWN_LIMITS.values()),
+        ("getpgid", 0, [0, OWN_PID]),
+        ("getsid", 0, [0, OWN_PID]),
+        ("getpriority", 1, [0, OWN_PID]),
         ("kill", 0, [OWN_PID]),
         ("tgkill", 0, [OWN_PID]),
+        ("rt_sigqueueinfo", 0, [OWN_PID]),
     ):
         yield from (Rule(call, "allow", (Masked(argument, _INT, value),)) for value in values)
+    # With no address, so only within a pair of its own. That is how a thread wakes Python's asyncio.
+    yield Rule("sendto", "allow", (Masked(4, 2**64 - 1, 0),))
     itself, only_asking = Masked(0, _INT, 0), Masked(2, 2**64 - 1, 0)
     for harmless in (only_asking, *(Masked(1, _INT, limit) for limit in _OWN_LIMITS.values())):
         yield Rule("prlimit64", "allow", (itself, harmless))
@@ -104,8 +113,17 @@ def _each(calls: str, action: Literal["allow"] | int) -> Iterator[Rule]:
     return (Rule(call, action) for call in calls.split())
 
 
+def _pretending() -> Iterator[Rule]:
+    """Answered with success, and not made: another sandbox would feel a real lock or a real change of scheduling."""
+    yield from _each("sched_setscheduler sched_setparam flock", 0)  # Free Pascal calls the first for each new thread
+    yield from (Rule("fcntl", 0, (Masked(1, _INT, command),)) for command in _FCNTL_LOCKS.values())
+    yield Rule("sched_setaffinity", 0, (Masked(0, _INT, 0),))
+    yield Rule("setpriority", 0, (Masked(1, _INT, 0),))
+
+
 def _opening() -> Iterator[Rule]:
     """Before its third version, Landlock lets a file be emptied by opening it for reading with O_TRUNC."""
+    yield Rule("creat", "allow")
     for call, flags in (("open", 1), ("openat", 2)):
         for mask, value in ((_O_TRUNC, 0), (_O_ACCMODE, _O_WRONLY), (_O_ACCMODE, _O_RDWR)):
             yield Rule(call, "allow", (Masked(flags, mask, value),))

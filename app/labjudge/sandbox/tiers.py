@@ -11,10 +11,12 @@ from labjudge.domain.messages import Message, say
 from labjudge.sandbox.policy import PROGRAM
 from labjudge.sandbox.supervisor import Supervisor
 
-# Not /usr/local, /usr/src or /usr/share, where a site may keep its own files.
+# Not /usr/local, /usr/src or the rest of /usr/share, where a site may keep its own files.
 SYSTEM_FILES = (
     *("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/include", "/bin", "/lib", "/lib64"),
     *("/etc/ld.so.cache", "/dev/random", "/dev/urandom"),
+    # Tables that standard libraries read.
+    *("/usr/share/zoneinfo", "/etc/mime.types"),
 )
 
 

@@ -2,6 +2,7 @@
 #include "supervisor.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -49,6 +49,17 @@ static size_t drain(int errors) {
         memmove(kept.end, kept.end + kept.end_size - STDERR_END_BYTES, STDERR_END_BYTES);
         kept.end_size = STDERR_END_BYTES;
     }
+    return size;
+}
+
+/* Moves what waits in the pipe to the judge's file, up to one byte past the limit. */
+static size_t pass_on(const struct Streams *streams, const struct Request *request, int64_t *printed) {
+    if (*printed > request->output_bytes) return 0;
+    size_t room = request->output_bytes + 1 - *printed;
+    ssize_t size = splice(streams->output, NULL, streams->output_file, NULL, room, SPLICE_F_NONBLOCK);
+    if (size < 0 && errno == EAGAIN) return 0;
+    if (size < 0) die("keeping the output");
+    *printed += size;
     return size;
 }
 
@@ -108,9 +119,7 @@ static int group_is_awake(pid_t group) {
     return awake;
 }
 
-static enum Stop look_at_usage(pid_t child, const struct Request *request, int output, struct Reply *reply) {
-    struct stat printed;
-    if (!fstat(output, &printed) && printed.st_size > request->output_bytes) return STOP_OUTPUT;
+static enum Stop look_at_usage(pid_t child, const struct Request *request, struct Reply *reply) {
     const char *status = find_thread(child, shows_memory);
     if (status) {
         int64_t memory_kib = field(status, "\nVmRSS:") + field(status, "\nVmSwap:") + field(status, "\nVmPTE:");
@@ -143,28 +152,34 @@ static void end_group(pid_t child, struct Reply *reply) {
     if (used.ru_maxrss > reply->memory_kib) reply->memory_kib = used.ru_maxrss;
 }
 
-void watch(pid_t child, const struct Request *request, int output, int errors, int child_signals, struct Reply *reply) {
+void watch(pid_t child, const struct Request *request, const struct Streams *streams, int child_signals, struct Reply *reply) {
     *reply = (struct Reply){0};
     kept.size = kept.end_size = 0;
-    int64_t started = microseconds(CLOCK_MONOTONIC), looked = started, watched_us = 0;
-    int found_asleep = 0, trickling = 0;
+    int64_t started = microseconds(CLOCK_MONOTONIC), looked = started, watched_us = 0, printed = 0;
+    int found_asleep = 0, trickling = 1;
     while (!reply->stop) {
-        /* Waking for each small write would slow a program that prints debug text, so a trickle is left to gather. */
-        struct pollfd events[] = {{child_signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {errors, POLLIN, 0}};
-        poll(events, trickling ? 2 : 3, trickling ? 1 : LOOK_EVERY_MS);
+        /* Waking for each small write would slow a program that prints line by line, so a trickle is left to gather. */
+        struct pollfd events[] = {
+            {child_signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {streams->output, POLLIN, 0}, {streams->errors, POLLIN, 0},
+        };
+        poll(events, trickling ? 2 : 4, trickling ? 1 : LOOK_EVERY_MS);
         if (events[0].revents && has_ended(child, child_signals)) break;
         if (events[1].revents) {
             end_group(child, reply);
             _exit(0);
         }
-        size_t drained = drain(errors);
+        size_t drained = drain(streams->errors) + pass_on(streams, request, &printed);
         trickling = drained > 0 && drained < CHUNK / 4;
+        if (printed > request->output_bytes) {
+            reply->stop = STOP_OUTPUT;
+            break;
+        }
 
         int64_t now = microseconds(CLOCK_MONOTONIC);
         if (now - looked < LOOK_EVERY_MS * 1000) continue;
         watched_us += smaller(now - looked, LONGEST_GAP_US);
         looked = now;
-        reply->stop = look_at_usage(child, request, output, reply);
+        reply->stop = look_at_usage(child, request, reply);
         if (reply->stop || watched_us <= request->wall_ms * 1000) continue;
         if (!group_is_awake(child) && ++found_asleep == LOOKS_ASLEEP) reply->stop = STOP_WALL;
         if (watched_us > PATIENCE * request->wall_ms * 1000) reply->stop = STOP_STARVED;
@@ -173,6 +188,6 @@ void watch(pid_t child, const struct Request *request, int output, int errors, i
     /* The second number in schedstat is the nanoseconds spent waiting for a processor. */
     if (reply->stop == STOP_WALL) reply->delayed_us = field(thread_file(child, child, "schedstat"), " ") / 1000;
     end_group(child, reply);
-    while (drain(errors)) continue;
+    while (drain(streams->errors) + pass_on(streams, request, &printed)) continue;
     reply->stderr_size = kept.size;
 }
