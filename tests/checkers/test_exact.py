@@ -34,3 +34,16 @@ def test_a_long_line_is_quoted_around_the_difference():
     assert "xAx" in detail
     assert "xBx" in detail
     assert len(detail) < 200
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "verdict"),
+    [
+        (b"\n", b"", "accepted"),
+        (b"", b"\r\n", "accepted"),
+        (b"\n\n", b"", "wrong_answer"),
+        (b"\n", b" ", "wrong_answer"),
+    ],
+)
+def test_one_empty_line_may_lack_its_end_too(expected, actual, verdict):
+    assert Exact().check(Case(), expected, actual).verdict == verdict

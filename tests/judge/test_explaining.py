@@ -97,7 +97,7 @@ def test_a_program_that_fails_only_near_a_secret_test_is_not_shown_it(monkeypatc
     monkeypatch.setattr(search, "FRESH_RUNS", 0)
     monkeypatch.setattr(search, "SHRINKING_RUNS", 30)
     problem = open_problem("samotnik")
-    most = max(test.case().stdin.count(b"*") for test in problem.tests if problem.answers.to(test))
+    most = max(test.case().stdin.count(b"*") for test in problem.tests if problem.answers.to(test).stdout)
     report, explanation = explained(problem, samotnik_that_is_silent_when(f"pegs >= {most - 1}"), "mine.py")
     assert explanation.counterexample.secret
     assert view(report, explanation, Feedback.FULL, "en").counterexample is None

@@ -4,7 +4,7 @@ from pydantic import TypeAdapter
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.verify import Verification, verify
 from labjudge.problems.loading import open_problem
-from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS, CRASHES
+from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS, CRASHES, graded
 
 WRONG = {"reference/wrong_answer/small-only.py": ADDS_SMALL_NUMBERS}
 DECLARED = '[solutions."wrong_answer/small-only.py"]\n'
@@ -86,7 +86,7 @@ def test_a_problem_of_answer_files_alone_passes_with_notes(write_problem):
     ("checker", "said"),
     [
         ("exit(42 if int(input()) else 43)", "the checker fails instead of rejecting it"),
-        ("exit(42)", "accepts any nonsense"),
+        ("exit(42 if open('test.in').read() == '1 2\\n' or open(0).read() else 43)", "accepts any nonsense"),
     ],
 )
 def test_a_checker_that_mishandles_nonsense_is_noted(write_problem, checker, said):
@@ -97,3 +97,24 @@ def test_a_checker_that_mishandles_nonsense_is_noted(write_problem, checker, sai
 def test_an_input_without_its_last_line_end_is_noted(write_problem):
     [note] = verify(open_problem(write_problem(files={"secret/2.in": "1 2"}))).notes
     assert str(note).startswith("The input of secret/2 does not end with a line break")
+
+
+@pytest.mark.parametrize(
+    ("toml", "files"),
+    [
+        ("", {"reference/accepted/adds.py": "input()\n", "sample/1.ans": None}),
+        ('checker = "c.py"', {"c.py": "exit(42)"}),
+    ],
+)
+def test_a_problem_that_a_silent_program_would_pass_is_refused_and_still_opens(write_problem, toml, files):
+    problem = open_problem(write_problem(toml, files))
+    assert [finding.code for finding in verify(problem).findings] == ["verify.silence_passes"]
+    assert graded(problem, "pass").score == 100
+
+
+def test_each_group_that_a_silent_program_would_pass_is_noted(write_problem):
+    only_small = "total = sum(map(int, input().split()))\nif total < 100:\n    print(total)\n"
+    folder = write_problem("[groups.small]\n[groups.large]", {"reference/accepted/adds.py": only_small})
+    found = verify(open_problem(folder))
+    assert found.ok
+    assert [str(note) for note in found.notes] == ["A program that prints nothing would score 50 in the group large."]

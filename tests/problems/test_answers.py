@@ -48,11 +48,11 @@ def test_an_answer_is_computed_once_for_each_solver_input_arguments_and_files(wr
 
 def test_a_damaged_cache_entry_is_computed_again(write_problem, own_cache):
     problem = open_problem(write_problem())
-    assert problem.answers.solve(Case(stdin=b"400 500")) == b"900\n"
+    assert problem.answers.solve(Case(stdin=b"400 500")).stdout == b"900\n"
     [entry] = own_cache.glob("answers/*/*")
     for damage in (entry.read_bytes()[:-2], entry.read_bytes().replace(b"900\n", b"901\n"), b""):
         entry.write_bytes(damage)
-        assert problem.answers.solve(Case(stdin=b"400 500")) == b"900\n"
+        assert problem.answers.solve(Case(stdin=b"400 500")).stdout == b"900\n"
     problem.close()
 
 
@@ -63,7 +63,7 @@ def test_one_thread_may_close_a_problem_while_others_use_it(write_problem, own_c
         answer = problem.answers.solve(Case(stdin=b"%d 1" % number))
         if number % 3 == 0:
             problem.close()
-        return int(answer)
+        return int(answer.stdout)
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(solve, range(16))) == list(range(1, 17))

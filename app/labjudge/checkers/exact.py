@@ -15,7 +15,8 @@ _WHITE_SPACE = b" \t\r\n"
 class Exact:
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
         wanted, printed = _plain_line_ends(expected), _plain_line_ends(actual)
-        if wanted == printed:
+        # One empty line without its line end is no output at all.
+        if wanted.removesuffix(b"\n") == printed.removesuffix(b"\n"):
             return Check(Verdict.ACCEPTED, RIGHT)
         offset = first_difference(wanted, printed)
         line = printed.count(b"\n", 0, offset) + 1

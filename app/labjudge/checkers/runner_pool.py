@@ -12,6 +12,7 @@ from labjudge.sandbox.facts import Exceeded
 from labjudge.sandbox.policy import PROGRAM, Policy
 
 if TYPE_CHECKING:
+    from labjudge.languages.compiling import Build
     from labjudge.languages.language import Program
     from labjudge.languages.running import Run, Runner
     from labjudge.languages.source import Source
@@ -62,11 +63,9 @@ class RunnerPool:
         return Runner(self._program, self._policy).__enter__()
 
 
-def built(name: str, source: Callable[[], "Source"]) -> "Program":
-    from labjudge.languages.compiling import cached_build
-
+def built(name: str, source: Callable[[], "Source"], build_with: Callable[["Source"], "Build"]) -> "Program":
     try:
-        build = cached_build(source())
+        build = build_with(source())
     except Refusal as refusal:
         raise JudgeFailure("program.unreadable", name=name, reason=refusal.message) from refusal
     if build.program is None:

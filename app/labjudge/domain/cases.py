@@ -1,4 +1,4 @@
-"""What a program is given for one run."""
+"""What a program is given for one run, and what it gives back."""
 
 from dataclasses import dataclass
 
@@ -9,3 +9,11 @@ class Case:
     stdin: bytes = b""
     files: tuple[tuple[str, bytes], ...] = ()
     """Name and content of each file in the working folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Produced:
+    """The part of a run that is judged. An answer has the same form."""
+
+    stdout: bytes = b""
+    files: tuple[tuple[str, bytes], ...] = ()

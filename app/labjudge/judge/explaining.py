@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge import builds
 from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.search import Search
 from labjudge.judge.faults import describe
-from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test
 from labjudge.puzzles.puzzle import Observation
@@ -24,8 +22,8 @@ def explain(problem: Problem, source: Source, report: Report) -> Explanation:
     try:
         results = [(tests[result.name], result) for result in report.tests if result.verdict is not Verdict.NOT_RUN]
         explanation = Explanation(_diagnose(problem, results))
-        if program := builds.kept_or_compiled(source).program:
-            with Runner(program) as runner:
+        if program := problem.task.kept_or_built(source).program:
+            with problem.task.runner(program) as runner:
                 search = Search(problem, runner, [test for test, result in results if result.verdict.is_explicable])
                 explanation = replace(explanation, counterexample=search.smallest())
     except Exception as fault:

@@ -4,12 +4,10 @@ from dataclasses import replace
 
 from labjudge.domain.reports import Report
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge import builds
 from labjudge.judge.faults import describe
 from labjudge.judge.running_tests import Progress, TestRun
 from labjudge.judge.schedule import not_run
 from labjudge.judge.score import score
-from labjudge.languages.compiling import compile_source
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem
 
@@ -24,7 +22,7 @@ def grade(
     tests = [test for test in problem.tests if test.sample or not samples_only]
     report = Report(problem.name, problem.digest, source.language.name, Verdict.JUDGE_ERROR, None, problem.max_score)
     try:
-        build = compile_source(source)
+        build = problem.task.build(source)
         report = replace(report, compiler=build.compiler, compile_log=build.log, remarks=build.notes)
         report = replace(report, tests=tuple(map(not_run, tests)))
         verdict = Verdict.COMPILE_ERROR
@@ -42,5 +40,5 @@ def grade(
         problem.close()
     report = replace(report, verdict=verdict, score=total, groups=groups)
     if report.needs_explanation:
-        builds.keep(source, build)
+        problem.task.keep(source, build)
     return report

@@ -8,7 +8,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.outcomes import try_case
+from labjudge.judge.results import evidence_of, result_of
 from labjudge.judge.schedule import Schedule
 from labjudge.languages.language import Program
 from labjudge.languages.running import Runner
@@ -32,7 +32,7 @@ class TestRun:
         """The first test runs alone, as its result may cancel all the others."""
         others: list[threading.Thread] = []
         try:
-            with Runner(self._program) as runner:
+            with self._problem.task.runner(self._program) as runner:
                 self._run_next(runner)
                 if self._schedule.has_more():
                     for _ in range(min(cores, len(self._tests) - 1) - 1):
@@ -58,7 +58,7 @@ class TestRun:
 
     def _help(self) -> None:
         try:
-            with Runner(self._program) as runner:
+            with self._problem.task.runner(self._program) as runner:
                 while self._run_next(runner):
                     pass
         except BaseException as fault:
@@ -79,13 +79,14 @@ class TestRun:
         return True
 
     def _judge(self, runner: Runner, test: Test) -> TestResult:
+        problem = self._problem
         try:
-            outcome = try_case(runner, test.case(), self._problem.answers.to(test), test.limits, test.checker)
+            judged = problem.task.judge(runner, test.case(), problem.answers.to(test), test.limits, test.checker)
         except JudgeFailure as failure:
             return TestResult(test.name, Verdict.JUDGE_ERROR, test.sample, staff_note=failure.message)
-        self._remarks[test.name] = outcome.check.remark if outcome.check else None
-        evidence = None if outcome.verdict is Verdict.ACCEPTED else outcome.evidence(self._problem.puzzle)
-        return outcome.result(test.name, sample=test.sample, evidence=evidence)
+        self._remarks[test.name] = judged.check.remark
+        evidence = None if judged.check.verdict is Verdict.ACCEPTED else evidence_of(judged, problem.puzzle)
+        return result_of(judged, test, evidence)
 
 
 def _with_less_evidence(results: Sequence[TestResult]) -> tuple[TestResult, ...]:

@@ -3,14 +3,21 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
+from labjudge.checkers.checker import Check
+from labjudge.domain.cases import Produced
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.messages import LANGS, Message, say
+from labjudge.domain.reports import TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.search import MAX_OFFERED
 from labjudge.judge.faults import describe
+from labjudge.judge.score import score
 from labjudge.judge.verify_solution import HEADROOM, VerifiedSolution, verify_solution
 from labjudge.problems.native.generator import Generator
 from labjudge.problems.problem import Problem, Test
+from labjudge.problems.secrecy import SecretInputs
 
 __all__ = ["Verification", "VerifiedSolution", "verify"]
 
@@ -50,7 +57,7 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
     steps, solutions = len(problem.solutions) + 1, []
     try:
         report(0, steps)
-        for check in (_check_tests, _check_checker, _check_generator, _check_statement):
+        for check in (_check_tests, _check_checker, _check_silence, _check_generator, _check_secrecy, _check_statement):
             # One cause, such as a reference that does not compile, would be reported by each step and solution.
             if not record.findings:
                 with record.step():
@@ -81,7 +88,7 @@ def _check_tests(record: _Record) -> None:
             except Refusal as refusal:
                 record.findings.append(say("verify.invalid_test", test=test.name, reason=refusal.message))
                 continue
-        size = len(problem.answers.to(test))
+        size = len(problem.answers.to(test).stdout)
         if size * HEADROOM > test.limits.output_bytes and not problem.imported:
             record.findings.append(
                 say("verify.answer_near_limit", test=test.name, size=size, limit=test.limits.output_bytes)
@@ -104,21 +111,35 @@ def _check_checker(record: _Record) -> None:
     answer = problem.answers.to(test)
     if not any(Verdict.ACCEPTED in solution.verdicts for solution in problem.solutions):
         # An accepted solution would show whether it works at all. The verdict is no guide: an `.ans` may be any data.
-        test.checker.check(test.case(), answer, answer)
-    verdicts = [_verdict_on(record, test, answer, output) for output in _NONSENSE if output.strip() != answer.strip()]
+        problem.task.check(test.case(), answer, answer, test.checker)
+    nonsense = [output for output in _NONSENSE if output.strip() != answer.stdout.strip()]
+    verdicts = [_check_of(record, test, answer, output).verdict for output in nonsense]
     if all(verdict is Verdict.ACCEPTED for verdict in verdicts):
         record.notes.append(say("verify.accepts_nonsense", test=test.name))
 
 
-def _verdict_on(record: _Record, test: Test, answer: bytes, output: bytes) -> Verdict:
+def _check_of(record: _Record, test: Test, answer: Produced, output: bytes) -> Check:
     try:
-        return test.checker.check(test.case(), answer, output).verdict
+        return record.problem.task.check(test.case(), answer, Produced(output), test.checker)
     except JudgeFailure as failure:
         if failure.message.code != "program.checker_failed":
             raise
         if not any(each.code == "verify.checker_fragile" for each in record.notes):
             record.notes.append(say("verify.checker_fragile", output=repr(output)[1:], reason=failure.message))
-        return Verdict.JUDGE_ERROR
+        return Check(Verdict.JUDGE_ERROR, digest="")
+
+
+def _check_silence(record: _Record) -> None:
+    """A reference that writes its answer to a file prints nothing, and then so may anybody."""
+    problem, results = record.problem, []
+    for test in problem.tests:
+        check = _check_of(record, test, problem.answers.to(test), b"")
+        results.append(TestResult(test.name, check.verdict, parts=check.parts, points=check.points))
+    if all(result.verdict is Verdict.ACCEPTED for result in results):
+        record.findings.append(say("verify.silence_passes"))
+        return
+    _, groups = score(problem, results)
+    record.notes += [say("verify.silence_scores", group=each.name, points=each.score) for each in groups if each.score]
 
 
 def _check_generator(record: _Record) -> None:
@@ -130,6 +151,17 @@ def _check_generator(record: _Record) -> None:
             problem.answers.solve(case)
         if not problem.inputs.is_repeatable():
             record.findings.append(say("verify.generator_varies"))
+
+
+def _check_secrecy(record: _Record) -> None:
+    problem = record.problem
+    if not problem.inputs:
+        return
+    secret = SecretInputs(problem.tests)
+    generated = set(islice(problem.inputs.fresh(), MAX_OFFERED))
+    if count := sum(case in secret for case in generated):
+        code = "verify.secrets_shown" if problem.show_generated_secrets else "verify.secrets_passed_over"
+        record.notes.append(say(code, count=count, total=len(generated)))
 
 
 def _check_statement(record: _Record) -> None:

@@ -10,10 +10,9 @@ from labjudge.domain.reports import Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
-from labjudge.languages.compiling import cached_build
-from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Demand, Problem, Solution, Test
+from labjudge.problems.tasks.task import Task
 
 HEADROOM = 3
 """An accepted solution may use a third of each limit, so that a busy day does not change a verdict."""
@@ -125,16 +124,19 @@ def _near_a_limit(problem: Problem, name: str, source: Source, report: Report) -
             used = result.memory_kib * KIB
             yield say("verify.memory_near_limit", name=name, test=test.name, used=used, limit=test.limits.memory_bytes)
             return
-        if result.cpu_ms * HEADROOM > allowed and (best := _best_time(source, test, allowed)) * HEADROOM > allowed:
+        if result.cpu_ms * HEADROOM <= allowed:
+            continue
+        best = _best_time(problem.task, source, test, allowed)
+        if best * HEADROOM > allowed:
             yield say("verify.time_near_limit", name=name, test=test.name, used=best / 1000, limit=allowed / 1000)
             return
 
 
-def _best_time(source: Source, test: Test, allowed: int) -> int:
+def _best_time(task: Task, source: Source, test: Test, allowed: int) -> int:
     """A busy machine only ever adds time, so the best of a few runs is the solution's own."""
     times = [allowed]
-    if program := cached_build(source).program:
-        with Runner(program) as runner:
+    if program := task.cached_build(source).program:
+        with task.runner(program) as runner:
             while len(times) <= _TIMINGS and min(times) * HEADROOM > allowed:
-                times.append(runner.run(test.case(), test.limits).facts.cpu_ms)
+                times.append(task.run(runner, test.case(), test.limits).run.facts.cpu_ms)
     return min(times)

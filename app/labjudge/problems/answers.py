@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from labjudge.checkers.checker import Checker
-from labjudge.domain.cases import Case
+from labjudge.domain.cases import Case, Produced
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Message, say
@@ -27,10 +27,10 @@ class AnswerFiles:
 
     has_reference = False
 
-    def to(self, test: Test) -> bytes:
-        return read_data(self.contents, self.files[test.name])
+    def to(self, test: Test) -> Produced:
+        return Produced(read_data(self.contents, self.files[test.name]))
 
-    def solve(self, case: Case) -> bytes:
+    def solve(self, case: Case) -> Produced:
         raise JudgeFailure("problems.no_reference", name=self.contents.name)
 
     def close(self) -> None:
@@ -59,22 +59,25 @@ class ComputedAnswers:
             memory_bytes=max(self.limits.memory_bytes, 1024 * MIB),
         )
 
-    def to(self, test: Test) -> bytes:
+    def to(self, test: Test) -> Produced:
         case = test.case()
         answer = self.reference.on(case, self.limits, say("problems.on_test", test=test.name))
         if file := self.files.get(test.name):
             written = read_data(self.contents, file)
-            self._compare(file, case, written, answer)
+            self._compare(file, case, written, answer.stdout)
             # A checker of the problem's own may keep anything in an `.ans`.
-            answer = answer if self.puzzle else written
-        return self.puzzle.answer(case, answer) if self.puzzle else answer
+            answer = answer if self.puzzle else replace(answer, stdout=written)
+        return self._under_settings(case, answer)
 
-    def solve(self, case: Case) -> bytes:
+    def solve(self, case: Case) -> Produced:
         answer = self.reference.on(case, self.limits, say("problems.on_generated", args=" ".join(case.args) or "-"))
-        return self.puzzle.answer(case, answer) if self.puzzle else answer
+        return self._under_settings(case, answer)
 
     def close(self) -> None:
         self.reference.close()
+
+    def _under_settings(self, case: Case, answer: Produced) -> Produced:
+        return replace(answer, stdout=self.puzzle.answer(case, answer.stdout)) if self.puzzle else answer
 
     def _compare(self, file: str, case: Case, written: bytes, printed: bytes) -> None:
         if file not in self._agreed:

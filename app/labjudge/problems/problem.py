@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from labjudge.checkers.checker import Checker
-from labjudge.domain.cases import Case
+from labjudge.domain.cases import Case, Produced
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Lang, Message
 from labjudge.domain.verdicts import Verdict
+from labjudge.problems.tasks.task import Task
 from labjudge.puzzles.puzzle import Inputs, Puzzle
 
 if TYPE_CHECKING:
@@ -80,9 +81,9 @@ class Statement:
 class Answers(Protocol):
     """Any method may raise JudgeFailure, and may be called from several threads at once."""
 
-    def to(self, test: Test) -> bytes: ...
+    def to(self, test: Test) -> Produced: ...
 
-    def solve(self, case: Case) -> bytes:
+    def solve(self, case: Case) -> Produced:
         """The reference's answer to any case, from the cache if it is there."""
         ...
 
@@ -131,6 +132,9 @@ class Problem:
     notes: tuple[Message, ...] = ()
     """What `verify` tells its author: parts of the folder that labjudge does not use."""
     closers: tuple[Callable[[], None], ...] = ()
+    task: Task = field(default_factory=Task)
+    show_generated_secrets: bool = False
+    """A counterexample that the search made up may be shown even if it happens to be a secret test."""
 
     @property
     def max_score(self) -> float:

@@ -27,7 +27,7 @@ _NOT_SOURCES = ("", ".md", ".txt", ".o", ".ppu", ".class", ".exe", ".out", ".bak
 def read_source(contents: Contents, name: str) -> "Source":
     """Raises a Refusal that names a language which labjudge lacks."""
     from labjudge.languages.registry import language_of
-    from labjudge.languages.uploads import MAX_UPLOAD_BYTES, read_upload
+    from labjudge.languages.uploads import read_upload
     from labjudge.languages.uploads.projects import Entry, read_project
 
     own_name, files = PurePosixPath(name).name, contents.under(name)
@@ -37,8 +37,7 @@ def read_source(contents: Contents, name: str) -> "Source":
     if files:
         entries = [Entry(file[len(name) + 1 :], contents.sizes[file], partial(contents.read, file)) for file in files]
         return read_project(own_name, entries, None)
-    with contents.path(name).open("rb") as file:
-        return read_upload(own_name, file.read(MAX_UPLOAD_BYTES + 1))
+    return read_upload(own_name, contents.read(name))
 
 
 def programs_in(contents: Contents, folder: str) -> list[str]:

@@ -190,3 +190,18 @@ def test_a_submission_that_gets_another_verdict_fails_the_package(write_package,
 
 def test_yaml_escapes_become_text_that_can_be_stored(write_package):
     assert str(open_problem(write_package(r'name: "\ud83d\ude00 \ud83d \0"')).title) == "😀 \ufffd \ufffd"
+
+
+def test_a_measured_time_limit_that_was_cut_short_in_the_cache_is_not_used(write_package, own_cache):
+    folder = write_package("limits:\n  time_multiplier: 40", ONE_TEST | {".timelimit": None})
+    measured, packed = limits_of(folder).cpu_ms, io.BytesIO()
+    digest = pack(folder, packed)
+
+    def stored_limit():
+        return open_package(digest, lambda file: file.write(packed.getvalue())).tests[0].limits.cpu_ms
+
+    assert stored_limit() == measured
+    for entry in (next(own_cache.glob("time-limits/*")), next(own_cache.glob("packages/*/files/*/.labjudge-*"))):
+        entry.write_text("0.1")
+    assert stored_limit() == measured
+    assert limits_of(folder).cpu_ms >= 1000

@@ -199,3 +199,10 @@ for name in {bundled_names()}: open_problem(name)
 print(*{{"pydantic", "yaml", "jinja2", "pylatexenc", "markdown_it", "labjudge.sandbox.sandbox"}} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split() == []
+
+
+@pytest.mark.parametrize("content", [b"A\0B\0C\0", b"\xff\xfeA\0", b"A\r\nB", b"\xb9\xea"])
+def test_a_file_for_the_working_folder_is_recoded_only_if_its_name_says_text(write_problem, content):
+    names = ("numbers.bin", "numbers.dat", "numbers", "numbers.TXT")
+    problem = open_problem(write_problem(files={f"sample/1.files/{name}": content for name in names}))
+    assert [name for name, given in problem.tests[0].case().files if given != content] == ["numbers.TXT"]

@@ -13,7 +13,7 @@ from labjudge.problems.files import contents
 from labjudge.problems.loading import bundled_names, open_problem
 from labjudge.problems.storage import unpacked
 from labjudge.problems.storage.packages import open_package, pack
-from tests.fixtures.problem_folders import FOLDER, refusal_of
+from tests.fixtures.problem_folders import ADDS, FOLDER, graded, refusal_of
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -85,6 +85,19 @@ def test_a_package_is_fetched_only_when_the_cache_has_no_sound_copy(write_proble
     assert (first_input(), first_input(), len(fetches)) == (b"1 2\n", b"1 2\n", 1)
     next(own_cache.glob("packages/*/files/sum/sample/1.in")).write_bytes(b"")
     assert (first_input(), len(fetches)) == (b"1 2\n", 2)
+
+
+@pytest.mark.parametrize("name", ["sample/1.in", "sample/1.ans", "reference/accepted/adds.py"])
+@pytest.mark.parametrize("damage", ["cut", "changed", "gone"])
+def test_a_file_that_is_damaged_while_its_problem_is_open_is_unpacked_again(write_problem, own_cache, name, damage):
+    digest, content = packed(write_problem())
+    problem = open_package(digest, lambda file: file.write(content))
+    path = own_cache / "packages" / digest / "files/sum" / name
+    if damage == "gone":
+        shutil.rmtree(own_cache)
+    else:
+        path.write_bytes(b"" if damage == "cut" else b"7" + path.read_bytes()[1:])
+    assert (graded(problem, ADDS).score, path.read_text()) == (100, FOLDER[name])
 
 
 def test_many_may_unpack_one_package_at_once(write_problem, own_cache):

@@ -44,7 +44,7 @@ def command(
         if opened.reference.parent.parent.parent == bundled("reference"):
             _run_bundled(opened, case)
         else:
-            sys.stdout.buffer.write(opened.answers.solve(case))
+            sys.stdout.buffer.write(opened.answers.solve(case).stdout)
     finally:
         opened.close()
 

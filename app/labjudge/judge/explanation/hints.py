@@ -4,9 +4,6 @@ from collections.abc import Sequence
 
 from labjudge.domain.reports import Diagnosis, TestResult
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.outcomes import try_case
-from labjudge.languages.compiling import cached_build
-from labjudge.languages.running import Runner
 from labjudge.problems.problem import Problem, Solution, Test
 
 
@@ -24,12 +21,12 @@ def matching_hint(problem: Problem, results: Sequence[tuple[Test, TestResult]]) 
 
 
 def _behaves_alike(problem: Problem, solution: Solution, results: Sequence[tuple[Test, TestResult]]) -> bool:
-    program = cached_build(solution.source()).program
+    program = problem.task.cached_build(solution.source()).program
     if not program:
         return False
-    with Runner(program) as runner:
+    with problem.task.runner(program) as runner:
         for test, result in results:
-            outcome = try_case(runner, test.case(), problem.answers.to(test), test.limits, test.checker)
-            if (outcome.verdict, outcome.check.digest if outcome.check else "") != (result.verdict, result.digest):
+            check = problem.task.judge(runner, test.case(), problem.answers.to(test), test.limits, test.checker).check
+            if (check.verdict, check.digest) != (result.verdict, result.digest):
                 return False
     return True

@@ -21,9 +21,14 @@ def clean(content: bytes) -> bytes:
 
 
 def read_data(contents: Contents, name: str) -> bytes:
-    """An input or an answer. It is read while grading, when a file that has gone is the judge's failure."""
+    """An input or an answer."""
+    return clean(read_bytes(contents, name))
+
+
+def read_bytes(contents: Contents, name: str) -> bytes:
+    """For what is read while grading, when a file that has gone is the judge's failure."""
     try:
-        return clean(contents.read(name))
+        return contents.read(name)
     except OSError as error:
         raise JudgeFailure("problems.unreadable", file=name, reason=error.strerror or str(error)) from error
 

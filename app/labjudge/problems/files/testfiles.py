@@ -7,12 +7,16 @@ from dataclasses import dataclass, field
 from labjudge.domain.cases import Case
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.problems.files.contents import MAX_FILE_BYTES, Contents
-from labjudge.problems.files.saved import read_data
+from labjudge.problems.files.saved import read_bytes, read_data
 
 MAX_TESTS = 20_000
 MAX_ARGUMENT_BYTES = 16 * 1024
 
 _FILES_FOLDER = re.compile(r"\.files/", re.IGNORECASE)
+_TEXT_ENDINGS = (
+    *(".txt", ".text", ".in", ".ans", ".out", ".log", ".csv", ".tsv"),
+    *(".json", ".xml", ".html", ".md", ".ini", ".cfg", ".conf", ".toml", ".yaml", ".yml"),
+)
 _DIGITS = re.compile(r"([0-9]+)")
 
 
@@ -65,7 +69,12 @@ def _file_under(found: dict[str, TestFiles], name: str, file: str) -> None:
 
 def read_case(contents: Contents, test: TestFiles, args: tuple[str, ...]) -> Case:
     stdin = read_data(contents, test.by_extension["in"]) if "in" in test.by_extension else b""
-    return Case(args, stdin, tuple((name, read_data(contents, file)) for name, file in test.files.items()))
+    return Case(args, stdin, tuple((name, read_attachment(contents, file)) for name, file in test.files.items()))
+
+
+def read_attachment(contents: Contents, name: str) -> bytes:
+    """A file for a program's working folder. Any bytes can look like text, so only its name may say that it is."""
+    return read_data(contents, name) if name.lower().endswith(_TEXT_ENDINGS) else read_bytes(contents, name)
 
 
 def checked_arguments(args: Iterable[str], file: str) -> tuple[str, ...]:

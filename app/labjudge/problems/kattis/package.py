@@ -23,6 +23,7 @@ from labjudge.problems.kattis.validators import Validators, words
 from labjudge.problems.problem import Group, Problem, Statement, Test
 from labjudge.problems.statements.sources import Sources
 from labjudge.problems.statements.statement import find_picture, find_statements, write_statement
+from labjudge.problems.tasks.task import Task
 
 # The format's "typical system defaults".
 USUAL_MEMORY_MIB = 2048
@@ -45,7 +46,8 @@ def read_package(contents: Contents) -> Problem:
     tests = _tests(contents, root, rule, validators, limits)
     max_score = sum(group.points for group in groups)
     solutions, timed = read_submissions(contents, metadata, list(answers), max_score, notes)
-    limits = replace(limits, cpu_ms=time_limit_ms(contents, metadata, timed, tests, notes))
+    task = Task()
+    limits = replace(limits, cpu_ms=time_limit_ms(contents, metadata, task, timed, tests, notes))
 
     folder = next((each for each in _STATEMENT_FOLDERS if find_statements(contents, each, "problem")), "statement/")
     statements = find_statements(contents, folder, "problem")
@@ -63,6 +65,7 @@ def read_package(contents: Contents) -> Problem:
         gives_up_early=rule is None,
         imported=True,
         notes=tuple(notes[-MAX_NOTES:]),
+        task=task,
         closers=tuple(program.close for program in validators.programs),
     )
 

@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING
 
 from labjudge.checkers.program import GIVEN_NAMES
 from labjudge.checkers.runner_pool import built
+from labjudge.domain import cache
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import MIB
-from labjudge.domain.paths import cache_dir, write_whole
+from labjudge.domain.paths import cache_dir
 from labjudge.domain.text import excerpt
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.saved import read_data
+from labjudge.problems.files.testfiles import read_attachment
 from labjudge.problems.kattis.documents import with_constants
 from labjudge.problems.solutions import read_source
+from labjudge.problems.tasks.task import Task
 
 if TYPE_CHECKING:
     from labjudge.languages.language import Program
@@ -52,11 +55,13 @@ def compiled_validator(contents: Contents, name: str, constants: Mapping[str, st
     """Other files in its folder, such as a list of words, are in its working folder too."""
     from labjudge.languages.registry import is_source_name
 
-    program = built(name, partial(package_source, contents, name, constants))
+    program = built(name, partial(package_source, contents, name, constants), Task().cached_build)
     _check_size(contents, name)
     taken = {*GIVEN_NAMES, *(file.partition("/")[0] for file in program.files)}
     others = {file[len(name) + 1 :]: file for file in contents.under(name) if not is_source_name(file)}
-    data = {path: read_data(contents, file) for path, file in others.items() if path.partition("/")[0] not in taken}
+    data = {
+        path: read_attachment(contents, file) for path, file in others.items() if path.partition("/")[0] not in taken
+    }
     return replace(program, files=program.files | data)
 
 
@@ -93,8 +98,8 @@ def _after_build(name: str, files: dict[str, bytes]) -> dict[str, bytes]:
     from labjudge.sandbox.sandbox import Sandbox
 
     kept = cache_dir("builds") / hashlib.sha256(ascii(sorted(files.items())).encode()).hexdigest()
-    with contextlib.suppress(OSError, ValueError, EOFError, TypeError):
-        return dict(marshal.loads(kept.read_bytes()))
+    if made_before := cache.load(kept):
+        return dict(marshal.loads(made_before))
     with Sandbox(COMPILER, files=files, executable=files) as box:
         facts = box.run(
             _command("build", files), replace(COMPILE_LIMITS, cpu_ms=1000 * BUILD_SECONDS), env={"PATH": _PATH}
@@ -103,5 +108,5 @@ def _after_build(name: str, files: dict[str, bytes]) -> dict[str, bytes]:
             raise JudgeFailure("program.does_not_compile", name=name, log=excerpt(facts.stderr, 1000).text)
         made = box.collect(lambda file: True)
     with contextlib.suppress(OSError):
-        write_whole(kept, marshal.dumps(made))
+        cache.store(kept, marshal.dumps(made))
     return made

@@ -25,9 +25,21 @@ from labjudge.problems.problem import Answers, Problem, Solution, Statement, Tes
 from labjudge.problems.solutions import SOLUTIONS, read_solutions
 from labjudge.problems.statements.sources import Sources
 from labjudge.problems.statements.statement import find_picture, find_statements, write_statement
+from labjudge.problems.tasks.task import Task
 from labjudge.puzzles.puzzle import Puzzle
 
-_KEYS = ("title", "checker", "puzzle", "reference", "generator", "input_file", "limits", "groups", "solutions")
+_KEYS = (
+    "title",
+    "checker",
+    "puzzle",
+    "reference",
+    "generator",
+    "input_file",
+    "limits",
+    "groups",
+    "solutions",
+    "show_generated_secrets",
+)
 _WRITTEN_AS = {
     "time time_limit timelimit timeout": "limits = { time = 2 }",
     "memory memory_limit": "limits = { memory = 256 }",
@@ -59,12 +71,13 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         case = partial(_case, contents, files[name], _arguments(contents, files[name]), input_file, judging.puzzle)
         tests.append(Test(name, case, limits, judging.checker, files[name].sample))
 
+    task = Task()
     written = {name: file for name, test in files.items() if (file := _answer_file(test))}
     answers: Answers = AnswerFiles(contents, written)
     if reference := _reference(contents, manifest, solutions):
         widest = _widest(plan.limits.values())
         answers = ComputedAnswers(
-            contents, written, Outputs(contents, reference), widest, judging.default_checker, judging.puzzle
+            contents, written, Outputs(contents, reference, task), widest, judging.default_checker, judging.puzzle
         )
     elif unanswered := [test.name for test in tests if test.name not in written]:
         raise Refusal("problems.no_answer", test=unanswered[0])
@@ -89,6 +102,8 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         input_file=input_file,
         picture=partial(find_picture, contents, ""),
         with_settings=partial(read_folder, contents),
+        task=task,
+        show_generated_secrets=manifest.flag("show_generated_secrets"),
         closers=(*judging.closers, *([generator.close] if generator else [])),
     )
 
@@ -176,11 +191,11 @@ def _generator(contents: Contents, manifest: Table, input_file: str | None) -> G
         return None
     if not manifest.is_table("generator"):
         return Generator(
-            Outputs(contents, program_named(contents, manifest, "generator")), 1, DEFAULT_MAX_SIZE, input_file
+            Outputs(contents, program_named(contents, manifest, "generator"), Task()), 1, DEFAULT_MAX_SIZE, input_file
         )
     table = manifest.table("generator").only("program", "min_size", "max_size")
     least = table.whole_number("min_size", 0, MAX_SIZE)
     least = 1 if least is None else least
     most = table.whole_number("max_size", least, MAX_SIZE)
-    program = Outputs(contents, program_named(contents, table, "program"))
+    program = Outputs(contents, program_named(contents, table, "program"), Task())
     return Generator(program, least, max(least, DEFAULT_MAX_SIZE) if most is None else most, input_file)

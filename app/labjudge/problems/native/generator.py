@@ -53,7 +53,7 @@ class Generator:
         self._program.close()
 
     def _generate(self, size: int, seed: int) -> Case:
-        stdin = self._program.on(*_run(size, seed))
+        stdin = self._program.on(*_run(size, seed)).stdout
         args: tuple[str, ...] = ()
         if stdin.startswith(_ARGUMENTS):
             line, _, stdin = stdin.removeprefix(_ARGUMENTS).partition(b"\n")

@@ -11,6 +11,7 @@ from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.groups import MAX_SECONDS
 from labjudge.problems.solutions import read_source
+from labjudge.problems.tasks.task import Task
 from labjudge.puzzles.puzzle import Puzzle
 from labjudge.puzzles.registry import puzzle_kind, puzzle_names
 
@@ -103,7 +104,7 @@ def _program(contents: Contents, name: str, seconds: float | None) -> Judging:
     from labjudge.checkers.runner_pool import RunnerPool, built
     from labjudge.sandbox.policy import CHECKER
 
-    program = RunnerPool(name, partial(built, name, partial(read_source, contents, name)), CHECKER)
+    program = RunnerPool(name, partial(built, name, partial(read_source, contents, name), Task().cached_build), CHECKER)
     limits = replace(CHECKER_LIMITS, cpu_ms=round(1000 * seconds)) if seconds else CHECKER_LIMITS
     checker = ProgramChecker((program,), limits=limits)
     return Judging(checker, checker, closers=(program.close,))

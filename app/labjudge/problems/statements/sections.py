@@ -56,7 +56,7 @@ def _streams(problem: Problem, sources: Sources, test: Test) -> list[tuple[Messa
     streams += [(say("statement.file", name=name), it) for name, it in case.files if name != problem.input_file]
     try:
         file = sources.outputs.get(test.name)
-        output = read_data(sources.contents, file) if file else problem.answers.to(test)
+        output = read_data(sources.contents, file) if file else problem.answers.to(test).stdout
     except JudgeFailure:
         # A student can still read the task while the reference cannot run. `verify` and grading report that.
         return streams

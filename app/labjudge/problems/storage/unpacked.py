@@ -7,14 +7,17 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from labjudge.domain.errors import Refusal, TooLarge
+from labjudge.domain import cache
+from labjudge.domain.errors import JudgeFailure, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.paths import cache_dir
-from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.contents import MEASURED_TIME_LIMIT, Contents
 from labjudge.problems.files.roots import problem_root
 from labjudge.problems.storage.archives import unpack
+from labjudge.problems.storage.checked import CheckedContents
 
 MAX_PACKAGE_BYTES = 1024 * MIB
 UNUSED_ZIP_SECONDS = 7 * 24 * 3600
@@ -35,37 +38,47 @@ def from_zip(archive: Path) -> Contents:
 
 
 def unpacked(home: Path, label: str, archive: Callable[[Path], Path]) -> Contents:
-    """`archive` is given a scratch folder and says where the zip is. Any number of processes may call this at once."""
-    if contents := _intact(home, label):
+    """`archive` is given a scratch folder and says where the zip is. It is asked again if a file is damaged later.
+
+    Any number of processes may call this at once.
+    """
+    restore = partial(unpacked, home, label, archive)
+    if contents := _intact(home, label, restore):
         return contents
+    home.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=home.parent, prefix=".draft-") as scratch:
         draft = Path(scratch, "draft")
         (draft / _FILES).mkdir(parents=True)
         unpack(archive(Path(scratch)), label, draft / _FILES)
-        digest = _contents(draft, label).digest
-        (draft / _DIGEST).write_text(digest)
+        cache.store(draft / _DIGEST, _fingerprint(_contents(draft, label, restore)))
         with _turn_at(home.parent):
-            if contents := _intact(home, label):
+            if contents := _intact(home, label, restore):
                 return contents
             with contextlib.suppress(FileNotFoundError):
                 home.rename(Path(scratch, "damaged"))
             draft.rename(home)
-    contents = _contents(home, label)
-    contents.digest = digest
-    return contents
+    if contents := _intact(home, label, restore):
+        return contents
+    raise JudgeFailure("problems.damaged_in_cache", file=label)
 
 
-def _intact(home: Path, label: str) -> Contents | None:
+def _intact(home: Path, label: str, restore: Callable[[], object]) -> Contents | None:
     with contextlib.suppress(OSError, Refusal):
-        digest = (home / _DIGEST).read_bytes()
-        if (contents := _contents(home, label)).digest.encode() == digest:
-            return contents
+        if recorded := cache.load(home / _DIGEST):
+            contents = _contents(home, label, restore)
+            return contents if _fingerprint(contents) == recorded else None
     return None
 
 
-def _contents(home: Path, label: str) -> Contents:
+def _fingerprint(contents: Contents) -> bytes:
+    """The digest leaves out a measured time limit, which decides grades too."""
+    measured = contents.file(MEASURED_TIME_LIMIT)
+    return contents.digest.encode() + (contents.path(measured).read_bytes() if measured else b"")
+
+
+def _contents(home: Path, label: str, restore: Callable[[], object]) -> Contents:
     root = problem_root(home / _FILES, label)
-    return Contents(Path(label).stem if root == home / _FILES else root.name, {"": root})
+    return CheckedContents(Path(label).stem if root == home / _FILES else root.name, root, restore)
 
 
 def _turn_at(folder: Path) -> contextlib.AbstractContextManager[object]:

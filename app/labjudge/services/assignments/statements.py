@@ -79,5 +79,5 @@ def _problem(db: Db, actor: Actor, course: str, slug: str) -> closing[Problem]:
 def _sample(problem: Problem, test: Test) -> Sample:
     case = test.case()
     files = {name: excerpt(content, SAMPLE_BYTES) for name, content in case.files}
-    answer = excerpt(problem.answers.to(test), SAMPLE_BYTES)
+    answer = excerpt(problem.answers.to(test).stdout, SAMPLE_BYTES)
     return Sample(test.name, case.args, excerpt(case.stdin, SAMPLE_BYTES), files, answer)

@@ -1,0 +1,42 @@
+"""What a report keeps of one judged run."""
+
+from dataclasses import replace
+
+from labjudge.domain.reports import Evidence, TestResult
+from labjudge.domain.text import EXCERPT_BYTES, excerpt
+from labjudge.problems.problem import Test
+from labjudge.problems.tasks.task import JudgedRun
+from labjudge.puzzles.puzzle import Puzzle
+
+
+def result_of(judged: JudgedRun, test: Test, evidence: Evidence | None) -> TestResult:
+    facts, check = judged.execution.run.facts, judged.check
+    return TestResult(
+        name=test.name,
+        verdict=check.verdict,
+        sample=test.sample,
+        cpu_ms=facts.cpu_ms,
+        wall_ms=facts.wall_ms,
+        memory_kib=facts.memory_kib,
+        message=check.message,
+        evidence=evidence,
+        staff_note=check.staff_note,
+        digest=check.digest,
+        slip=check.slip,
+        parts=check.parts,
+        points=check.points,
+    )
+
+
+def evidence_of(judged: JudgedRun, puzzle: Puzzle | None, limit: int = EXCERPT_BYTES) -> Evidence:
+    facts = judged.execution.run.facts
+    drawn = [replace(figure, of_input=True) for figure in puzzle.draw(judged.case)] if puzzle else []
+    return Evidence(
+        args=judged.case.args,
+        input=excerpt(judged.case.stdin, limit),
+        expected=excerpt(judged.expected.stdout, limit),
+        actual=excerpt(judged.execution.produced.stdout, limit),
+        stderr=excerpt(facts.stderr, limit, size=facts.stderr_size) if facts.stderr else None,
+        detail=judged.check.detail,
+        figures=(*drawn, *judged.check.figures),
+    )

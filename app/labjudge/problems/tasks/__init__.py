@@ -1,0 +1,1 @@
+"""How a problem's programs are built, run and checked."""
