@@ -10,9 +10,10 @@ from labjudge.domain.cases import Case
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.languages import compiling
 from labjudge.languages.compiling import MAX_LOG_BYTES, cached_build, compile_source
+from labjudge.languages.recipe import PLAIN
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.self_test import self_test
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.workspace import Workspace
 from labjudge.sandbox.sandbox import Sandbox
 from tests.fixtures.programs import built, printed, runs, uploaded
 
@@ -99,7 +100,7 @@ def test_a_compiler_that_went_missing_after_the_upload_is_the_judges_failure(mon
 def test_a_cached_build_is_compiled_once_and_again_if_the_cache_is_spoiled(monkeypatch, tmp_path):
     monkeypatch.setattr(compiling, "cache_dir", lambda _: tmp_path)
     compiled = []
-    monkeypatch.setattr(compiling, "compile_source", lambda source: compiled.append(1) or compile_source(source))
+    monkeypatch.setattr(compiling, "compile_source", lambda *args: compiled.append(1) or compile_source(*args))
     source = uploaded({"a.py": "print(7)"})
     assert cached_build(source) == cached_build(source)
     assert len(compiled) == 1
@@ -131,7 +132,7 @@ def test_any_accepted_upload_can_be_laid_out_on_disk(extension, files):
     class Staged(Exception):
         pass
 
-    class Inspector(Workshop):
+    class Inspector(Workspace):
         def stage(self, files, names, readable=()):
             for name in files:
                 parts = name.split("/")
@@ -144,4 +145,4 @@ def test_any_accepted_upload_can_be_laid_out_on_disk(extension, files):
     with contextlib.suppress(Refusal):
         source = uploaded({name + extension: text for name, text in files.items()})
         with pytest.raises(Staged):
-            source.language.build(source, Inspector(source.language.toolchain(), bound_address_space=True))
+            source.language.build(source, Inspector(source.language.toolchain(), PLAIN, bound_address_space=True))

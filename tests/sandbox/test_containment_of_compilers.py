@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from labjudge.domain.limits import MIB
-from labjudge.languages import compiling, workshop
+from labjudge.languages import compiling, workspace
 from tests.fixtures.programs import built, printed
 
 INCLUDES = {
@@ -65,8 +65,8 @@ NOTES = {"time": "compile.too_slow", "memory": "compile.too_much_memory", "outpu
 @pytest.mark.parametrize("kind", GREEDY)
 def test_a_greedy_compiler_is_stopped_with_a_compile_error(tier, kind, monkeypatch):
     name, text, lowered = GREEDY[kind]
-    for module in (workshop, compiling):
-        monkeypatch.setattr(module, "COMPILE_LIMITS", replace(workshop.COMPILE_LIMITS, **lowered))
+    for module in (workspace, compiling):
+        monkeypatch.setattr(module, "COMPILE_LIMITS", replace(workspace.COMPILE_LIMITS, **lowered))
     build = built({name: text})
     assert build.program is None
     assert build.notes[-1].code == NOTES[kind.split()[-1]], build.log

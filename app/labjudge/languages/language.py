@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Message
 from labjudge.languages.toolchain import Toolchain
+from labjudge.languages.workspace import Workspace
 from labjudge.sandbox.facts import Facts
 
-if TYPE_CHECKING:
-    from labjudge.languages.source import Source
-    from labjudge.languages.workshop import Workshop
+
+class SourceFiles(Protocol):
+    """The part of a `Source` that a language builds from."""
+
+    @property
+    def files(self) -> Mapping[str, str]: ...
+
+    @property
+    def main(self) -> str: ...
+
+    def may_be(self, language: str) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +72,7 @@ class Language:
     """A pattern for its comments and strings."""
     mains: Callable[[Mapping[str, str]], list[str]]
     """Which of these files are programs, rather than parts of one."""
-    build: Callable[["Source", "Workshop"], Program | None]
+    build: Callable[[SourceFiles, Workspace], Program | None]
     read_crash: Callable[[Facts, Program], Crash]
     self_test: str
     """A program that prints the sum of its argument and the number on its input."""

@@ -68,6 +68,16 @@ def test_a_program_is_compiled_for_each_grade_and_not_again_for_its_explanation(
     assert compiled.count(source) == 2
 
 
+def test_a_build_is_cached_for_each_recipe(tmp_path, monkeypatch):
+    source, recipes = read_upload("a.py", f"print({str(tmp_path)!r})".encode()), []
+    compile_source = compiling.compile_source
+    monkeypatch.setattr(compiling, "cache_dir", lambda kind: tmp_path)
+    monkeypatch.setattr(compiling, "compile_source", lambda *args: recipes.append(args[1]) or compile_source(*args))
+    for number in (1, 2, 1):
+        assert Task(recipes={"python": Numbered(number=number)}).cached_build(source).program
+    assert [recipe.number for recipe in recipes] == [1, 2]
+
+
 def test_an_answer_is_cached_for_each_task(write_problem, own_cache):
     contents = contents_of(write_problem(files={"random.py": "import os\nprint(os.urandom(8).hex())\n"}))
 

@@ -3,9 +3,8 @@
 from labjudge.domain.messages import say
 from labjudge.languages import lexing
 from labjudge.languages.c_family import c_sources, gcc
-from labjudge.languages.language import Language, Program
-from labjudge.languages.source import Source
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.language import Language, Program, SourceFiles
+from labjudge.languages.workspace import Workspace
 
 _DIALECTS = (
     ("-std=gnu17",),
@@ -15,27 +14,27 @@ _DIALECTS = (
 )
 
 
-def _build(source: Source, workshop: Workshop) -> Program | None:
-    layout = c_sources.lay_out(source)
-    workshop.stage(layout.files, layout.names)
-    compiler = workshop.toolchain
+def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
+    layout = c_sources.lay_out(source, in_c=True)
+    workspace.stage(layout.files, layout.names)
+    compiler = workspace.toolchain
     # gcc 14 made errors of what textbook C does, such as calling a function before declaring it.
     flags = ["-fcommon", *["-fpermissive"] * (compiler.major >= 14), "-x", "c"]
-    for units in gcc.unit_choices(layout, workshop):
+    for units in gcc.unit_choices(layout, workspace):
         whole = units == layout.units
-        if any(gcc.attempt(workshop, compiler, [*dialect, *flags, *units], whole=whole) for dialect in _DIALECTS):
-            return gcc.finish(C, workshop, compiled=True)
+        if any(gcc.attempt(workspace, compiler, [*dialect, *flags, *units], whole=whole) for dialect in _DIALECTS):
+            return gcc.finish(C, workspace, compiled=True)
     # Dev-C++ and Visual Studio let a reference, `new` or a bare struct name into what their user believes to be C.
     cpp = gcc.find("g++")
     if cpp and gcc.attempt(
-        workshop, cpp, ["-std=gnu++17", *gcc.unoptimised(cpp), "-x", "c++", *layout.units], whole=False
+        workspace, cpp, ["-std=gnu++17", *gcc.unoptimised(cpp), "-x", "c++", *layout.units], whole=False
     ):
         if source.may_be("cpp"):
-            workshop.notes.append(say("compile.compiled_as_cpp", name=source.main))
-            return gcc.finish(C, workshop, compiled=True)
-        workshop.disregard_last()
-        workshop.notes.append(say("compile.only_as_cpp", name=source.main))
-    return gcc.finish(C, workshop, compiled=False)
+            workspace.notes.append(say("compile.compiled_as_cpp", name=source.main))
+            return gcc.finish(C, workspace, compiled=True)
+        workspace.disregard_last()
+        workspace.notes.append(say("compile.only_as_cpp", name=source.main))
+    return gcc.finish(C, workspace, compiled=False)
 
 
 C = Language(

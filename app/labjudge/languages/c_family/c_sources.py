@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from labjudge.languages.c_family.windows_formats import with_portable_formats
+from labjudge.languages.language import SourceFiles
 from labjudge.languages.lexing import C_LIKE, apply_edits, code_only
 from labjudge.languages.names import Includes, extension_of, staged_name
-from labjudge.languages.source import Source
-from labjudge.languages.workshop import SUPPORT
+from labjudge.languages.workspace import SUPPORT
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".inl", ".tpp", ".ipp")
 STAND_INS = ".labjudge"
@@ -45,7 +45,7 @@ def is_cpp(text: str) -> bool:
     return "__cplusplus" not in text and re.search(signs, code_only(text, C_LIKE)) is not None
 
 
-def lay_out(source: Source) -> Layout:
+def lay_out(source: SourceFiles, *, in_c: bool) -> Layout:
     places: dict[str, str] = {}
     for name in dict.fromkeys([source.main, *source.files]):
         places[name] = staged_name(name, places.values())
@@ -55,7 +55,7 @@ def lay_out(source: Source) -> Layout:
     texts = with_portable_formats(source.files)
     for name, place in places.items():
         text, wanted = _with_portable_includes(name, texts[name], places, includes)
-        files[place] = _with_standard_main(text, in_c=source.language.name == "c") if name == source.main else text
+        files[place] = _with_standard_main(text, in_c=in_c) if name == source.main else text
         included |= wanted
     for header in included & {"conio.h", "windows.h", *_WRITTEN_HEADERS}:
         files[f"{STAND_INS}/{header}"] = _WRITTEN_HEADERS.get(header) or _support(header)

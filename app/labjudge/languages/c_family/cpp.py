@@ -8,41 +8,40 @@ from labjudge.languages import lexing
 from labjudge.languages.accelerators import precompiled_header
 from labjudge.languages.c_family import c_sources, gcc
 from labjudge.languages.c_family.forgotten_headers import forgotten_headers
-from labjudge.languages.language import Language, Program
-from labjudge.languages.source import Source
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.language import Language, Program, SourceFiles
+from labjudge.languages.workspace import Workspace
 
 STANDARD = "-std=gnu++17"
 
 
-def _build(source: Source, workshop: Workshop) -> Program | None:
-    layout = c_sources.lay_out(source)
-    compiler = workshop.toolchain
+def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
+    layout = c_sources.lay_out(source, in_c=False)
+    compiler = workspace.toolchain
     everything = any("bits/stdc++.h" in text for text in layout.files.values())
     headers = precompiled_header(compiler, [*gcc.CODE_FLAGS, STANDARD]) if everything else None
-    workshop.stage(layout.files, layout.names, [headers] if headers else [])
+    workspace.stage(layout.files, layout.names, [headers] if headers else [])
     # gold links against the C++ library in a third of the time.
     flags = [*(["-I", headers] if headers else []), *(["-fuse-ld=gold"] if Path("/usr/bin/ld.gold").exists() else [])]
-    for units in gcc.unit_choices(layout, workshop):
+    for units in gcc.unit_choices(layout, workspace):
         whole = units == layout.units
-        for arguments in _readings(units, workshop):
-            if gcc.attempt(workshop, compiler, [*flags, *arguments], whole=whole):
-                sound = b"[-Wreturn-type]" not in workshop.attempts[-1].stderr
-                compiled = sound or gcc.attempt(workshop, compiler, [*gcc.unoptimised(compiler), *flags, *arguments])
-                return gcc.finish(CPP, workshop, compiled=compiled)
-    return gcc.finish(CPP, workshop, compiled=False)
+        for arguments in _readings(units, workspace):
+            if gcc.attempt(workspace, compiler, [*flags, *arguments], whole=whole):
+                sound = b"[-Wreturn-type]" not in workspace.attempts[-1].stderr
+                compiled = sound or gcc.attempt(workspace, compiler, [*gcc.unoptimised(compiler), *flags, *arguments])
+                return gcc.finish(CPP, workspace, compiled=compiled)
+    return gcc.finish(CPP, workspace, compiled=False)
 
 
-def _readings(units: list[str], workshop: Workshop) -> Iterator[list[str]]:
+def _readings(units: list[str], workspace: Workspace) -> Iterator[list[str]]:
     """A C++ compiler is slow, so another dialect is tried only if the first one's errors suggest it."""
     yield [STANDARD, "-x", "c++", *units]
-    errors = workshop.attempts[-1].stderr
+    errors = workspace.attempts[-1].stderr
     forgotten: set[str] = set()
     # The compiler stops after a few errors, so one header may hide the lack of another.
-    while more := forgotten_headers(workshop.attempts[-1].stderr.decode(errors="replace")) - forgotten:
+    while more := forgotten_headers(workspace.attempts[-1].stderr.decode(errors="replace")) - forgotten:
         forgotten |= more
         yield [STANDARD, *_including(forgotten), "-x", "c++", *units]
-    errors += workshop.attempts[-1].stderr
+    errors += workspace.attempts[-1].stderr
     habits = [*gcc.HABITS, *_including(forgotten)]
     if re.search(rb":\d+:\d+: error: (?!expected (...,... or )?...;)", errors):
         yield ["-std=gnu++20", *habits, "-x", "c++", *units]

@@ -12,7 +12,7 @@ from labjudge.languages.c_family.c_sources import READ_ONLY, STAND_INS, Layout
 from labjudge.languages.language import Crash, Language, Program
 from labjudge.languages.names import restore_names
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, installation
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.workspace import Workspace
 from labjudge.sandbox.facts import Facts
 
 # A beginner tests without optimisation, so the optimiser is kept from drawing conclusions from undefined behaviour.
@@ -38,18 +38,18 @@ def find(tool: str) -> Toolchain | None:
     return Toolchain(path, f"{tool} {version}", installation(path)) if path and version else None
 
 
-def attempt(workshop: Workshop, toolchain: Toolchain, arguments: Sequence[str], *, whole: bool = True) -> bool:
+def attempt(workspace: Workspace, toolchain: Toolchain, arguments: Sequence[str], *, whole: bool = True) -> bool:
     """`arguments` end in the files, after a `-x` that names their language."""
-    support = [READ_ONLY, "-ldl"] if READ_ONLY in workshop.staged else []
+    support = [READ_ONLY, "-ldl"] if READ_ONLY in workspace.staged else []
     argv = [str(toolchain.path), *CODE_FLAGS, *_OTHER_FLAGS, *arguments, *support, "-o", ".main", "-lm"]
-    return workshop.attempt(argv, whole=whole)
+    return workspace.attempt(argv, whole=whole)
 
 
-def unit_choices(layout: Layout, workshop: Workshop) -> Iterator[list[str]]:
+def unit_choices(layout: Layout, workspace: Workspace) -> Iterator[list[str]]:
     """All the files; then without those that failed; then the main one alone. Drafts get zipped with a program."""
     yield layout.units
     main, *others = layout.units
-    log = "\n" + workshop.log()
+    log = "\n" + workspace.log()
     failed = {
         unit for unit in layout.units if re.search(rf"\n{re.escape(layout.names[unit])}:[\d:]+ (fatal )?error", log)
     }
@@ -60,18 +60,18 @@ def unit_choices(layout: Layout, workshop: Workshop) -> Iterator[list[str]]:
         yield [main]
 
 
-def finish(language: Language, workshop: Workshop, *, compiled: bool) -> Program | None:
+def finish(language: Language, workspace: Workspace, *, compiled: bool) -> Program | None:
     if compiled:
         return Program(
-            language, {"main": workshop.collect(lambda name: name == ".main")[".main"]}, "main", workshop.names
+            language, {"main": workspace.collect(lambda name: name == ".main")[".main"]}, "main", workspace.names
         )
-    log = workshop.log()
+    log = workspace.log()
     if missing := sorted(set(re.findall(_WINDOWS_ONLY, log))):
-        workshop.notes.append(say("compile.windows_only", names=missing[:5]))
+        workspace.notes.append(say("compile.windows_only", names=missing[:5]))
     elif absent := re.search(r'fatal error: (.{1,100}): No such file.*\n.*#\s*include\s*"', log):
-        workshop.notes.append(say("compile.own_file_missing", name=absent[1]))
+        workspace.notes.append(say("compile.own_file_missing", name=absent[1]))
     if re.search(r"undefined reference to .main'", log):
-        workshop.notes.append(say("compile.no_main"))
+        workspace.notes.append(say("compile.no_main"))
     return None
 
 

@@ -9,10 +9,9 @@ from labjudge.domain.text import printable
 from labjudge.languages import lexing
 from labjudge.languages.accelerators import accelerator, run_tool
 from labjudge.languages.java import java_sources
-from labjudge.languages.language import Crash, Language, Launch, Program
-from labjudge.languages.source import Source
+from labjudge.languages.language import Crash, Language, Launch, Program, SourceFiles
 from labjudge.languages.toolchain import Toolchain, find_tool
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.workspace import Workspace
 from labjudge.sandbox.facts import Facts
 
 _YOUNG_MIB = 16
@@ -54,25 +53,25 @@ def _toolchain() -> Toolchain | None:
     return Toolchain(home / "bin/java", f"javac {version[1] if version else '?'}", (str(home), *map(str, settings)))
 
 
-def _build(source: Source, workshop: Workshop) -> Program | None:
-    files, names, start = java_sources.staged(source, workshop.toolchain.major)
-    classes_folder = _shared_classes(workshop.toolchain)
-    workshop.stage(files, names, [classes_folder] if classes_folder else [])
+def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
+    files, names, start = java_sources.staged(source, workspace.toolchain.major)
+    classes_folder = _shared_classes(workspace.toolchain)
+    workspace.stage(files, names, [classes_folder] if classes_folder else [])
     sharing = [f"-XX:SharedArchiveFile={classes_folder}/javac.jsa"] if classes_folder else []
-    javac = [str(workshop.toolchain.path), *sharing, *_JAVAC]
+    javac = [str(workspace.toolchain.path), *sharing, *_JAVAC]
     # The second attempt takes only what the main file needs, which leaves out unit tests and drafts.
-    if not workshop.attempt([*javac, *files]) and not (
-        len(files) > 1 and workshop.attempt([*javac, "-sourcepath", ".", next(iter(files))], whole=False)
+    if not workspace.attempt([*javac, *files]) and not (
+        len(files) > 1 and workspace.attempt([*javac, "-sourcepath", ".", next(iter(files))], whole=False)
     ):
         return None
-    made = workshop.collect(lambda name: name.startswith(".classes/"))
+    made = workspace.collect(lambda name: name.startswith(".classes/"))
     classes = {name.removeprefix(".classes/"): content for name, content in made.items()}
     if start is None or f"{start.replace('.', '/')}.class" not in classes:
-        workshop.notes.append(say("compile.no_java_main"))
+        workspace.notes.append(say("compile.no_java_main"))
         return None
     started = start.rpartition(".")[2]
     if others := [main for main in java_sources.all_mains(source) if main and main != started]:
-        workshop.notes.append(say("compile.java_main_chosen", started=started, others=others[:8]))
+        workspace.notes.append(say("compile.java_main_chosen", started=started, others=others[:8]))
     return Program(JAVA, classes, start, names)
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from labjudge.languages.language import SourceFiles
 from labjudge.languages.lexing import JAVA, apply_edits, blank, code_only
 from labjudge.languages.names import stem_of
-from labjudge.languages.source import Source
 
 _TOKEN = (
     r"[{};]|\b(?:public|static)\b|(?<![.\w$])(?:class|interface|enum|record)\s++(?P<type>[\w$]++)"
@@ -70,7 +70,7 @@ def programs(files: Mapping[str, str]) -> list[str]:
     return [name for name, found in outlines.items() if likeliest.intersection(found.mains)]
 
 
-def classes_to_start(source: Source) -> list[str]:
+def classes_to_start(source: SourceFiles) -> list[str]:
     """The likeliest in the main file. There are several only if nothing decides among them."""
     outlines = {name: outline(text) for name, text in source.files.items()}
     own = outlines[source.main]
@@ -79,7 +79,7 @@ def classes_to_start(source: Source) -> list[str]:
     return next(([title] for title in titles if title in mains), mains)
 
 
-def all_mains(source: Source) -> list[str]:
+def all_mains(source: SourceFiles) -> list[str]:
     return list(dict.fromkeys(main for text in source.files.values() for main in outline(text).mains))
 
 
@@ -112,7 +112,7 @@ def _without_annotations(code: str) -> str:
     return apply_edits(code, [(start, end, blank(code[start:end])) for start, end in spans])
 
 
-def staged(source: Source, java_version: int) -> tuple[dict[str, str], dict[str, str], str | None]:
+def staged(source: SourceFiles, java_version: int) -> tuple[dict[str, str], dict[str, str], str | None]:
     """The files to compile, the main one first; the student's name for each; and the class to start."""
     files: dict[str, str] = {}
     names: dict[str, str] = {}

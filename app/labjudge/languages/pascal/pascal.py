@@ -6,12 +6,11 @@ from pathlib import Path
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
 from labjudge.languages import lexing
-from labjudge.languages.language import Crash, Language, Program
+from labjudge.languages.language import Crash, Language, Program, SourceFiles
 from labjudge.languages.names import extension_of
 from labjudge.languages.pascal import pascal_sources
-from labjudge.languages.source import Source
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool
-from labjudge.languages.workshop import Workshop
+from labjudge.languages.workspace import Workspace
 from labjudge.sandbox.facts import Facts
 
 # -n: no fpc.cfg, so that every host compiles alike. -Sgic: goto, inline and `+=`, as the stock fpc.cfg has them.
@@ -29,30 +28,30 @@ def _toolchain() -> Toolchain | None:
     return Toolchain(path, f"fpc {version}", (str(path.parent),)) if path and version else None
 
 
-def _build(source: Source, workshop: Workshop) -> Program | None:
+def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     files, names = pascal_sources.staged(source)
-    workshop.stage(files, names)
-    compiler = workshop.toolchain.path
+    workspace.stage(files, names)
+    compiler = workspace.toolchain.path
     units = [f"-Fu{folder}/*" for folder in compiler.parent.glob("units/*-linux")]
     libraries = [f"-Fl{start.parent}" for start in Path("/usr/lib/gcc").glob("*/*/crtbegin.o")]
     mains = [main for main in (pascal_sources.MAIN, pascal_sources.NARROW_MAIN) if main in files]
     options = [str(compiler), *_FLAGS, *units, *libraries]
     if f"{pascal_sources.READ_ONLY_UNIT}.pas" in files:
         options.append(f"-Fa{pascal_sources.READ_ONLY_UNIT}")
-    compiled = any(workshop.attempt([*options, *_MODES[mode], main]) for main in mains for mode in _modes(source))
+    compiled = any(workspace.attempt([*options, *_MODES[mode], main]) for main in mains for mode in _modes(source))
     if pascal_sources.is_part(source.files[source.main]):
-        workshop.notes.append(say("compile.only_a_unit", name=source.main))
-    elif compiled and (made := workshop.collect(lambda name: name == "main")):
+        workspace.notes.append(say("compile.only_a_unit", name=source.main))
+    elif compiled and (made := workspace.collect(lambda name: name == "main")):
         return Program(PASCAL, made, "main", names)
-    elif absent := re.search(r"Can't find unit ([\w.]{1,100}) used", workshop.log()):
+    elif absent := re.search(r"Can't find unit ([\w.]{1,100}) used", workspace.log()):
         graphical = re.fullmatch(r"(?i)(win|ptc)?graph|forms|interfaces|dialogs|vcl\..*", absent[1])
-        workshop.notes.append(
+        workspace.notes.append(
             say("compile.needs_a_screen" if graphical else "compile.own_file_missing", name=absent[1])
         )
     return None
 
 
-def _modes(source: Source) -> list[str]:
+def _modes(source: SourceFiles) -> list[str]:
     """A `{$mode}` directive overrides these. Without one, the first is what the student's own tool would use."""
     text = source.files[source.main]
     if len(source.files) == 1 and re.search(r"(?i)\{\$mode\s", text):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from labjudge.languages.language import SourceFiles
 from labjudge.languages.lexing import PASCAL, apply_edits, blank, code_only
 from labjudge.languages.names import Includes, extension_of
-from labjudge.languages.source import Source
-from labjudge.languages.workshop import SUPPORT
+from labjudge.languages.workspace import SUPPORT
 
 # No unit can have this name, so a program saved as `math.pas` may still use the unit Math.
 MAIN = "main-program.pas"
@@ -26,7 +26,7 @@ def is_part(text: str) -> bool:
     return re.match(r"(?i)\s*+(unit|library)\s", code_only(text, PASCAL)) is not None
 
 
-def staged(source: Source) -> tuple[dict[str, bytes], dict[str, str]]:
+def staged(source: SourceFiles) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files to compile, and the student's name for each."""
     places = {source.main: MAIN}
     home = source.main.rpartition("/")[0]

@@ -8,11 +8,10 @@ from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
 from labjudge.languages import lexing
-from labjudge.languages.language import Crash, Language, Launch, Program
+from labjudge.languages.language import Crash, Language, Launch, Program, SourceFiles
 from labjudge.languages.names import split_extension, staged_name, stem_of
-from labjudge.languages.source import Source
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, installation
-from labjudge.languages.workshop import SUPPORT, Workshop
+from labjudge.languages.workspace import SUPPORT, Workspace
 from labjudge.sandbox.facts import Facts
 
 # By default Python refuses to read or print a number of more than 4,300 digits.
@@ -80,13 +79,13 @@ def _reached(main: str, imports: Mapping[str, set[str]]) -> list[str]:
     return reached
 
 
-def _build(source: Source, workshop: Workshop) -> Program | None:
+def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     places: dict[str, str] = {}
     for name in dict.fromkeys([source.main, *source.files]):
         places[name] = staged_name(split_extension(name)[0] + ".py", places.values())
     files = {place: _portable(source.files[name]).encode() for name, place in places.items()}
     names = {place: name for name, place in places.items()}
-    workshop.stage({**files, ".start.py": (SUPPORT / "python_start.py").read_bytes()}, names)
+    workspace.stage({**files, ".start.py": (SUPPORT / "python_start.py").read_bytes()}, names)
     # A draft that nothing imports may be as broken as it likes.
     checked = _reached(source.main, {name: _imported(text) for name, text in source.files.items()})
     check = (SUPPORT / "python_check.py").read_text(encoding="utf-8")
@@ -95,9 +94,9 @@ def _build(source: Source, workshop: Workshop) -> Program | None:
     hiding = stem_of(source.main) in sys.stdlib_module_names | _imported(source.files[source.main])
     own_path = [] if len(files) == 1 and hiding else [home, "."]
     arguments = ["\n".join(own_path), *(places[name] for name in checked)]
-    if not workshop.attempt([workshop.toolchain.path, "-ISB", *_OPTIONS, "-c", check, *arguments]):
+    if not workspace.attempt([workspace.toolchain.path, "-ISB", *_OPTIONS, "-c", check, *arguments]):
         return None
-    return Program(PYTHON, files | workshop.collect(lambda name: name in _COMPILED), places[source.main], names)
+    return Program(PYTHON, files | workspace.collect(lambda name: name in _COMPILED), places[source.main], names)
 
 
 def _portable(text: str) -> str:

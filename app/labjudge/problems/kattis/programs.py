@@ -93,7 +93,7 @@ def _command(script: str, files: Mapping[str, bytes]) -> list[str]:
 
 
 def _after_build(name: str, files: dict[str, bytes]) -> dict[str, bytes]:
-    from labjudge.languages.workshop import COMPILE_LIMITS
+    from labjudge.languages.workspace import COMPILE_LIMITS
     from labjudge.sandbox.policy import COMPILER
     from labjudge.sandbox.sandbox import Sandbox
 

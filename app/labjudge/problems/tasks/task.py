@@ -65,13 +65,13 @@ class Task:
         """Always compiles, so that no grade comes from a cache."""
         from labjudge.languages.compiling import compile_source
 
-        return self.build_step.build(source, self.recipe_for(source), lambda edited, _: compile_source(edited))
+        return self.build_step.build(source, self.recipe_for(source), compile_source)
 
     def cached_build(self, source: "Source") -> "Build":
         """For the problem's own programs."""
         from labjudge.languages.compiling import cached_build
 
-        return self.build_step.build(source, self.recipe_for(source), lambda edited, _: cached_build(edited))
+        return self.build_step.build(source, self.recipe_for(source), cached_build)
 
     def keep(self, source: "Source", build: "Build") -> None:
         """Spares the explanation of a program that was just graded a second compilation."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.languages.names import restore_names
+from labjudge.languages.recipe import Recipe
 from labjudge.languages.toolchain import Toolchain
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.parts import SYSTEM_PATH
@@ -28,12 +29,13 @@ _STOPPED = {
 }
 
 
-class Workshop(ExitStack):
+class Workspace(ExitStack):
     """A language may make several attempts, as students write in several dialects and seldom say which."""
 
-    def __init__(self, toolchain: Toolchain, *, bound_address_space: bool) -> None:
+    def __init__(self, toolchain: Toolchain, recipe: Recipe, *, bound_address_space: bool) -> None:
         super().__init__()
         self.toolchain = toolchain
+        self.recipe = recipe
         self.notes: list[Message] = []
         self.attempts: list[Facts] = []
         self.names: dict[str, str] = {}
