@@ -9,7 +9,7 @@ from labjudge.domain.cases import Case
 from labjudge.domain.errors import Refusal
 from labjudge.domain.reports import Diagnosis
 from labjudge.puzzles.hanoi import Hanoi
-from labjudge.puzzles.hanoi.towers import task_of
+from labjudge.puzzles.hanoi.towers import transfer_of
 from tests.fixtures.puzzles import bundled_cases, observe
 
 THREE = Case(("3", "1", "3"))
@@ -125,7 +125,7 @@ def test_any_output_gets_a_verdict_and_a_sentence(parts):
 
 
 def test_the_diagnosis_is_read_off_the_first_failing_test():
-    cases = {name: case for name, case in bundled_cases("hanoi").items() if task_of(case).disks < 9}
+    cases = {name: case for name, case in bundled_cases("hanoi").items() if transfer_of(case).disks < 9}
     seen = observe(Hanoi(), cases, answer, lambda case: written(shortest(int(case.args[0]), 1, 3)))
     found = Hanoi().diagnose(seen)
     assert (found.code, found.test) == ("illegal_move", "sample/2")
@@ -133,9 +133,9 @@ def test_the_diagnosis_is_read_off_the_first_failing_test():
 
 
 def test_the_tests_cover_every_pair_of_pegs_with_odd_and_even_towers_and_twenty_disks():
-    tasks = [task_of(case) for case in bundled_cases("hanoi").values()]
-    assert len({(task.disks % 2, task.source, task.target) for task in tasks}) == 12
-    assert {1, 20} <= {task.disks for task in tasks}
+    transfers = [transfer_of(case) for case in bundled_cases("hanoi").values()]
+    assert len({(transfer.disks % 2, transfer.source, transfer.target) for transfer in transfers}) == 12
+    assert {1, 20} <= {transfer.disks for transfer in transfers}
 
 
 def test_the_search_is_offered_the_fewest_disks_first():

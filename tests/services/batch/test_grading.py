@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from labjudge.services.batch.grading import Task, grade_all
+from labjudge.services.batch.grading import Batch, grade_all
 from labjudge.services.batch.hand_ins import HandIn
 
 
@@ -14,7 +14,7 @@ class Fatal(HandIn):
 
 def test_a_process_that_dies_costs_one_judge_error_and_the_rest_are_graded():
     nothing = (Path(os.devnull),)
-    results = grade_all(Task("samotnik", {}, "en"), [Fatal("anna", nothing), HandIn("jan", nothing)], 1)
+    results = grade_all(Batch("samotnik", {}, "en"), [Fatal("anna", nothing), HandIn("jan", nothing)], 1)
     assert [(each.student, each.verdict, each.score) for each in results] == [
         ("anna", "judge_error", None),
         ("jan", None, None),

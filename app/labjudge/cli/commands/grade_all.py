@@ -44,7 +44,7 @@ def command(
     from labjudge.cli.output import batch_text
     from labjudge.problems.loading import open_problem
     from labjudge.sandbox.tiers import require_linux, usable_cores
-    from labjudge.services.batch.grading import Task, grade_all
+    from labjudge.services.batch.grading import Batch, grade_all
     from labjudge.services.batch.hand_ins import hand_ins
     from labjudge.services.batch.results import Result, Results, as_json, compared, read_baseline
 
@@ -53,14 +53,14 @@ def command(
     outputs = [path for path in (csv, json, junit) if path]
     _check_writable(outputs)
     earlier = read_baseline(baseline) if baseline else None
-    task = Task(problem, parse_settings(setting or []), chosen_language(), explain)
-    opened = open_problem(task.problem, task.settings)
+    batch = Batch(problem, parse_settings(setting or []), chosen_language(), explain)
+    opened = open_problem(batch.problem, batch.settings)
     graded: list[Result] = []
     with (
         hand_ins(folder, ignoring=[*outputs, *filter(None, [baseline]), Path(problem)]) as found,
         progress_bar(say("terminal.grading", name=str(folder))) as progress,
     ):
-        for result in grade_all(task, found, cores or usable_cores()):
+        for result in grade_all(batch, found, cores or usable_cores()):
             graded.append(result)
             if progress:
                 progress(len(graded), len(found))
@@ -69,11 +69,11 @@ def command(
     if earlier:
         results = compared(results, earlier)
     # First, so that the grades are seen even if a file then cannot be written.
-    print(batch_text.summary(results, task.lang), file=sys.stderr if _STDOUT in outputs else sys.stdout, flush=True)
+    print(batch_text.summary(results, batch.lang), file=sys.stderr if _STDOUT in outputs else sys.stdout, flush=True)
     for path, content in (
         (json, as_json(results)),
-        (csv, batch_text.as_table(results, task.lang)),
-        (junit, batch_text.as_junit(results, task.lang)),
+        (csv, batch_text.as_table(results, batch.lang)),
+        (junit, batch_text.as_junit(results, batch.lang)),
     ):
         if path == _STDOUT:
             sys.stdout.buffer.write(content)

@@ -10,20 +10,20 @@ from labjudge.domain.messages import Message, say
 from labjudge.domain.reports import Diagnosis
 from labjudge.puzzles.hanoi.checking import check_moves
 from labjudge.puzzles.hanoi.drawing import draw_towers
-from labjudge.puzzles.hanoi.towers import Task, task_of
+from labjudge.puzzles.hanoi.towers import Transfer, transfer_of
 from labjudge.puzzles.puzzle import Observation, PuzzleKind, first_failure
 
 _PAIRS = ((1, 3), (1, 2), (2, 3), (2, 1), (3, 1), (3, 2))
 # A slip that needs a taller tower than these is found by shrinking the test that showed it.
 _FRESH = (
-    *(Task(disks, *pair) for disks in range(1, 7) for pair in _PAIRS),
-    *(Task(disks, *_PAIRS[0]) for disks in range(7, 15)),
+    *(Transfer(disks, *pair) for disks in range(1, 7) for pair in _PAIRS),
+    *(Transfer(disks, *_PAIRS[0]) for disks in range(7, 15)),
 )
 
 
 class Hanoi:
     def validate(self, case: Case) -> None:
-        task_of(case)
+        transfer_of(case)
 
     def clean(self, stdin: bytes) -> bytes:
         return stdin
@@ -32,7 +32,7 @@ class Hanoi:
         return printed
 
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
-        return check_moves(task_of(case), expected, actual)
+        return check_moves(transfer_of(case), expected, actual)
 
     def diagnose(self, observations: Sequence[Observation]) -> Diagnosis | None:
         failed = first_failure(observations)
@@ -44,21 +44,21 @@ class Hanoi:
         return ()
 
     def draw(self, case: Case) -> tuple[Figure, ...]:
-        task = task_of(case)
-        return (draw_towers(say("hanoi.start", source=task.source, target=task.target), task.start()),)
+        transfer = transfer_of(case)
+        return (draw_towers(say("hanoi.start", source=transfer.source, target=transfer.target), transfer.start()),)
 
     def fresh(self) -> Iterable[Case]:
-        return (task.to_case() for task in _FRESH)
+        return (transfer.to_case() for transfer in _FRESH)
 
     def smaller(self, case: Case) -> Iterable[Case]:
-        task = task_of(case)
-        return (replace(task, disks=disks).to_case() for disks in range(1, task.disks))
+        transfer = transfer_of(case)
+        return (replace(transfer, disks=disks).to_case() for disks in range(1, transfer.disks))
 
     def gives_away(self, shrunk: Case, secret: Case) -> bool:
         return shrunk == secret
 
     def size(self, case: Case) -> tuple[int, ...]:
-        return (task_of(case).disks,)
+        return (transfer_of(case).disks,)
 
 
 KIND = PuzzleKind(make=lambda settings: Hanoi(), settings={})

@@ -1,4 +1,4 @@
-"""The task that a case sets, and what comes of making moves on its three pegs."""
+"""The transfer that a case sets, and what comes of making moves on its three pegs."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ Towers = dict[int, list[int]]
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Transfer:
     disks: int
     source: int
     target: int
@@ -30,18 +30,18 @@ class Task:
         return Case((str(self.disks), str(self.source), str(self.target)))
 
 
-def task_of(case: Case) -> Task:
+def transfer_of(case: Case) -> Transfer:
     if len(case.args) != 3:
         raise Refusal("hanoi.arguments", count=len(case.args))
     disks, source, target = case.args
-    task = Task(
+    transfer = Transfer(
         _number(disks, MAX_DISKS, "hanoi.bad_disks"),
         _number(source, len(PEGS), "hanoi.bad_peg"),
         _number(target, len(PEGS), "hanoi.bad_peg"),
     )
-    if task.source == task.target:
-        raise Refusal("hanoi.same_peg", peg=task.source)
-    return task
+    if transfer.source == transfer.target:
+        raise Refusal("hanoi.same_peg", peg=transfer.source)
+    return transfer
 
 
 def _number(argument: str, most: int, complaint: str) -> int:
@@ -50,12 +50,12 @@ def _number(argument: str, most: int, complaint: str) -> int:
     raise Refusal(complaint, value=printable(argument[:40]), most=most)
 
 
-def replay(task: Task, sources: bytes, targets: bytes) -> tuple[Towers, int]:
+def replay(transfer: Transfer, sources: bytes, targets: bytes) -> tuple[Towers, int]:
     """The pegs just before the first move that cannot be made, or after the last, and how many moves were made.
 
     Byte k of `sources` and of `targets` is a peg of move k. Lifting a disk and putting it back breaks no rule.
     """
-    towers = task.start()
+    towers = transfer.start()
     for made, (source, target) in enumerate(zip(sources, targets, strict=True)):
         taken, covered = towers.get(source), towers.get(target)
         if not taken or covered is None or (covered and covered[-1] < taken[-1]):

@@ -29,14 +29,14 @@ _NO_CAUSE = r"^collect2: |undefined reference to .main'|^ *\d* \| "
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
+class Batch:
     problem: str
     settings: Mapping[str, str]
     lang: Lang
     explaining: bool = True
 
 
-def grade_all(task: Task, hand_ins: Sequence[HandIn], jobs: int) -> Iterator[Result]:
+def grade_all(batch: Batch, hand_ins: Sequence[HandIn], jobs: int) -> Iterator[Result]:
     """Results as they finish. Checkers and diagnoses are Python, so threads would share one core between them.
 
     Each process is a pool of its own, because a pool that loses a process fails all the work that it holds.
@@ -48,12 +48,12 @@ def grade_all(task: Task, hand_ins: Sequence[HandIn], jobs: int) -> Iterator[Res
         while waiting or busy:
             while waiting and idle:
                 hand_in, process = waiting.pop(), idle.pop()
-                busy[process.submit(_grade_one, task, hand_in)] = hand_in, process
+                busy[process.submit(_grade_one, batch, hand_in)] = hand_in, process
             for finished in wait(busy, return_when=FIRST_COMPLETED).done:
                 hand_in, process = busy.pop(finished)
                 died = isinstance(finished.exception(), BrokenExecutor)
                 idle.append(_process() if died else process)
-                yield _judge_error(hand_in, say("batch.process_died"), task.lang) if died else finished.result()
+                yield _judge_error(hand_in, say("batch.process_died"), batch.lang) if died else finished.result()
     finally:
         for process in idle + [process for _, process in busy.values()]:
             process.shutdown(cancel_futures=True)
@@ -78,27 +78,27 @@ def _opened(problem: str, settings: tuple[tuple[str, str], ...]) -> Problem:
     return open_problem(problem, dict(settings))
 
 
-def _grade_one(task: Task, hand_in: HandIn) -> Result:
+def _grade_one(batch: Batch, hand_in: HandIn) -> Result:
     try:
-        return _graded(task, hand_in)
+        return _graded(batch, hand_in)
     except LabjudgeError as error:
-        return _judge_error(hand_in, error.message, task.lang)
+        return _judge_error(hand_in, error.message, batch.lang)
     except Exception as error:
-        return _judge_error(hand_in, say("batch.crashed", error=printable(repr(error))[:300]), task.lang)
+        return _judge_error(hand_in, say("batch.crashed", error=printable(repr(error))[:300]), batch.lang)
 
 
-def _graded(task: Task, hand_in: HandIn) -> Result:
+def _graded(batch: Batch, hand_in: HandIn) -> Result:
     started = time.monotonic()
     try:
         source = hand_in.read()
     except Refusal as refusal:
         if refusal.message.code in ("upload.no_compiler", "upload.unreadable"):
             raise  # this machine's fault, not the student's
-        return Result(hand_in.student, None, None, refusal.message.render(task.lang))
-    problem = _opened(task.problem, tuple(task.settings.items()))
+        return Result(hand_in.student, None, None, refusal.message.render(batch.lang))
+    problem = _opened(batch.problem, tuple(batch.settings.items()))
     report = grade(problem, source)
-    explanation = explain(problem, source, report) if task.explaining and report.needs_explanation else None
-    seen = view(report, explanation, Feedback.STAFF, task.lang)
+    explanation = explain(problem, source, report) if batch.explaining and report.needs_explanation else None
+    seen = view(report, explanation, Feedback.STAFF, batch.lang)
     seconds = round(time.monotonic() - started, 3)
     return Result(hand_in.student, seen.verdict, seen.score, _gist(seen), source.digest, seconds, seen)
 
