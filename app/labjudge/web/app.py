@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from labjudge import __version__
@@ -14,6 +14,7 @@ from labjudge.web.errors import install_error_handlers
 from labjudge.web.observing import Observing
 from labjudge.web.openapi import DESCRIPTION, install_openapi
 from labjudge.web.pages.site import install_pages
+from labjudge.web.repeats import Repeats, honour_idempotency_key
 
 
 def create_app(database: Database) -> FastAPI:
@@ -27,9 +28,10 @@ def create_app(database: Database) -> FastAPI:
     )
     app.state.database = database
     for router in api_routers():
-        app.include_router(router)
+        app.include_router(router, dependencies=[Depends(honour_idempotency_key)])
     install_openapi(app)
     install_error_handlers(app)
+    app.add_middleware(Repeats)
     app.add_middleware(BodyLimit)
     install_pages(app)
     app.add_middleware(Observing)

@@ -79,7 +79,7 @@ async def _answer_if_no_fault(request: Request, error: Exception) -> Response:
 async def _answer(request: Request, raised: Exception) -> Response:
     error = as_refusal(raised)
     if isinstance(error, LabjudgeError):
-        return _refusal(request, error)
+        return refusal_reply(request, error)
     if isinstance(error, RequestValidationError):
         return _invalid(request, error)
     if isinstance(error, HTTPException):
@@ -100,7 +100,7 @@ def _allowed(request: Request) -> str:
     )
 
 
-def _refusal(request: Request, error: LabjudgeError) -> Response:
+def refusal_reply(request: Request, error: LabjudgeError) -> Response:
     status, message = status_of(error), error.message
     headers = {}
     if status == 401:

@@ -14,6 +14,8 @@ Press **Authorize** and paste a token from your account page, or from `labjudge 
 
 Errors are problem details (RFC 9457). Lists take `limit` and `offset`. Times come in UTC; one that is sent without an
 offset is read in the course's time zone. Words come in English or Polish, by `lang` or `Accept-Language`.
+
+Any request with an `Idempotency-Key` header is done once, however often it is sent.
 """
 _PAGE = """\
 <!doctype html>

@@ -15,8 +15,13 @@ from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
 from labjudge.services.teaching import comments, mistakes
 from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.pages.browser import csrf
+from labjudge.web.pages.rendering import FORM_ID
+from labjudge.web.pages.staff.shown import SHOWN
 from tests.web.pages.route_table import ROLES, SIGN_IN, STAFF, TABLE
 from tests.web.pages.small_problems import PNG, add_problem
+
+# After these the browser has another session, in which the same form is out of date.
+SESSIONS = {"POST /sign-in", "POST /sign-out", "POST /welcome/{secret}"}
 
 
 @pytest.fixture
@@ -78,13 +83,21 @@ def send(visitor, route, address, token=None, **options):
     row = TABLE[route]
     if row.form is None:
         return visitor.get(address)
-    form = row.form | {csrf.FIELD: visitor.token if token is None else token}
+    form = row.form | {FORM_ID: "one", csrf.FIELD: visitor.token if token is None else token}
     return visitor.client.post(address, data=form, files=row.file and {"file": row.file}, **options)
 
 
 def outcome(reply):
     to_sign_in = reply.headers.get("location", "").startswith("/sign-in") and reply.request.url.path != "/sign-out"
     return SIGN_IN if to_sign_in else reply.status_code
+
+
+def endpoint_of(site, form):
+    action = re.match(r'<form[^>]* action="([^"?#]*)', form)
+    for route in iter_route_contexts(site.app.routes):
+        if action and "POST" in (route.methods or ()) and route.path_regex.match(action[1]):
+            return route.endpoint
+    return None
 
 
 def test_the_table_has_every_route_and_no_other(site):
@@ -98,7 +111,7 @@ def test_the_table_has_every_route_and_no_other(site):
 
 
 @pytest.mark.parametrize("route", TABLE)
-def test_a_route_serves_those_it_is_for_and_no_forged_form(route, address, visit, watch):
+def test_a_route_serves_those_it_is_for_and_no_forged_form(site, route, address, visit, watch):
     row, visitors = TABLE[route], {role: visit(role) for role in ROLES}
     allowed, stored = [role for role in ROLES if not row.refused.get(role)], watch()
     forged_as = {allowed[0], "admin"}
@@ -114,10 +127,28 @@ def test_a_route_serves_those_it_is_for_and_no_forged_form(route, address, visit
         assert "out of date or came from" not in reply.text, role
         for form in re.findall(r'<form[^>]*method="post".*?</form>', reply.text, re.DOTALL):
             assert visitor.token in form, role
+            assert f'name="{FORM_ID}"' in form, role
+            if f'name="{SHOWN}"' in form:
+                assert hasattr(endpoint_of(site, form), "edits"), "it shows stored values, so its route needs @edits"
+            elif hasattr(endpoint_of(site, form), "edits"):
+                assert row.form is not None, "only a confirmation may lack the values that were shown"
         if refusal or row.form is None:
             assert not stored.changed(), role
         else:
             stored.put_back()
+
+
+@pytest.mark.parametrize(
+    "route", [route for route, row in TABLE.items() if row.form is not None and route not in SESSIONS]
+)
+def test_a_form_that_is_sent_again_changes_nothing_more(route, address, visit, watch):
+    row = TABLE[route]
+    visitor = visit(next(role for role in ("ta1", "student1", "admin") if not row.refused.get(role)))
+    first = send(visitor, route, address)
+    stored = watch()
+    second = send(visitor, route, address)
+    assert not stored.changed()
+    assert first.status_code != 303 or second.headers["location"] == first.headers["location"]
 
 
 @pytest.mark.parametrize("route", [route for route in TABLE if "{rejudge_id}" in route or route.endswith("/diff")])

@@ -1,6 +1,7 @@
 """Secrets that stand for a user: API tokens, browser sessions and one-time links."""
 
 import hashlib
+import re
 import secrets
 from datetime import timedelta
 
@@ -28,6 +29,10 @@ _HOLDER = (
 def hashed(secret: str) -> str:
     """A fast hash is enough for 256 random bits."""
     return hashlib.sha256(secret.encode(errors="backslashreplace")).hexdigest()
+
+
+def holds_a_secret(text: str) -> bool:
+    return re.search(_PREFIX + r"[\w-]{43}", text) is not None
 
 
 def issue(

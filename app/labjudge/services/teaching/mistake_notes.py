@@ -39,6 +39,11 @@ def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
     return [note_view(note) for note in notes]
 
 
+def get_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> NoteView | None:
+    note = db.get(MistakeNote, (staff_assignment(db, actor, course, slug).id, lookup_key(key)))
+    return note_view(note) if note else None
+
+
 def set_note(db: Db, actor: Actor, course: str, slug: str, key: str, text: str) -> NoteView:
     with db.writing():
         assignment, note = _locked_note(db, actor, course, slug, key)

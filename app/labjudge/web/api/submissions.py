@@ -12,6 +12,7 @@ from labjudge.services.submissions.submissions import SubmissionSummary, Submiss
 from labjudge.services.submissions.submitting import Receipt
 from labjudge.web.api.shapes import answers_with, saved_as
 from labjudge.web.dependencies import Caller, Db, Language, Pages, ReceivedAt, RowId
+from labjudge.web.repeats import repeatable
 
 router = APIRouter(prefix="/api/v1", tags=["submissions"])
 
@@ -29,6 +30,7 @@ def get_submission(db: Db, actor: Caller, id: RowId, lang: Language) -> Submissi
 
 
 @router.post(f"{_ASSIGNMENT}/submissions", status_code=202)
+@repeatable
 def submit(
     db: Db, actor: Caller, course: str, slug: str, file: Program, at: ReceivedAt, idempotency_key: Key = None
 ) -> Receipt:
@@ -37,6 +39,7 @@ def submit(
 
 
 @router.post(f"{_ASSIGNMENT}/trials", status_code=202)
+@repeatable
 def submit_trial(db: Db, actor: Caller, course: str, slug: str, file: Program, idempotency_key: Key = None) -> Receipt:
     """Run on the samples alone, using no attempt. Read it as a submission."""
     return submitting.submit(db, actor, course, slug, *_read(file), trial=True, idempotency_key=idempotency_key)
@@ -64,6 +67,7 @@ def list_students_submissions(
 
 
 @router.post(_ASSIGNMENT + "/students/{login}/submissions", status_code=202)
+@repeatable
 def submit_for_student(
     db: Db,
     actor: Caller,

@@ -27,7 +27,7 @@ def _signed_in(request: Request, db: Db) -> Actor:
     return actor
 
 
-def _visitor(request: Request, db: Db) -> Actor | None:
+def recognise(request: Request, db: Db) -> Actor | None:
     try:
         return _signed_in(request, db)
     except Unauthenticated:
@@ -36,7 +36,7 @@ def _visitor(request: Request, db: Db) -> Actor | None:
 
 SignedIn = Annotated[Actor, Depends(_signed_in)]
 """Anyone else is led to the sign-in page, and back afterwards."""
-Visitor = Annotated[Actor | None, Depends(_visitor)]
+Visitor = Annotated[Actor | None, Depends(recognise)]
 
 
 async def guard_large_bodies(request: Request, db: Db) -> None:

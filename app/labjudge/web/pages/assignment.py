@@ -28,6 +28,7 @@ from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.display.statements import limit_rows, statement_html
 from labjudge.web.pages.fields import Text
 from labjudge.web.pages.rendering import language_of, redirect, render
+from labjudge.web.repeats import repeatable
 
 RECENT = Paging(8)
 
@@ -69,6 +70,7 @@ def assignment_page(request: Request, db: Db, actor: SignedIn, course: str, slug
 
 # A paste may be as long as the body, so that one that is too long is refused in the same words as a file.
 @router.post("", form_limits={"max_part_size": MAX_BODY_BYTES})
+@repeatable  # the key is stored with the submission, which in a rush saves a commit
 def upload(
     request: Request,
     db: Db,

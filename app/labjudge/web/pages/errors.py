@@ -12,6 +12,7 @@ from labjudge.domain.errors import LabjudgeError, Unauthenticated
 from labjudge.domain.messages import Message, say
 from labjudge.services.names import shown
 from labjudge.web.errors import as_refusal, status_of
+from labjudge.web.pages.access import recognise
 from labjudge.web.pages.rendering import redirect, render, return_address
 
 _TITLES = {403: "pages.forbidden", 404: "pages.not_found", 500: "pages.failed"}
@@ -25,6 +26,8 @@ def error_page(request: Request, raised: Exception) -> Response:
     if isinstance(error, Unauthenticated):
         return _to_sign_in(request)
     status, message = _explain(error)
+    if message.code == "pages.stale_form":  # refused before anyone looked who sent it
+        recognise(request, request.app.state.database.session())
     title = say(_TITLES.get(min(status, 500), "pages.refused"))
     response = render(request, "error.html", status_code=status, title=title, message=message)
     if isinstance(error, HTTPException):

@@ -23,9 +23,14 @@ from labjudge.web.pages.browser.flash import Flash, Tone, leave_flash, read_flas
 from labjudge.web.pages.display import formats
 from labjudge.web.pages.display.drawing import draw
 from labjudge.web.pages.display.outputs import marked_output
+from labjudge.web.pages.staff.shown import Typed
+from labjudge.web.repeats import has_changed_something
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"
+FORM_ID = "form_id"
+
+_HIDDEN = Markup('<input type="hidden" name="{}" value="{}">')
 
 
 def render(request: Request, template: str, /, *, status_code: int = 200, **context: object) -> HTMLResponse:
@@ -42,7 +47,9 @@ def render(request: Request, template: str, /, *, status_code: int = 200, **cont
         "flash": flash,
         "theme": Cookie.THEME.read(request),
         "here": return_address(request),
-        "csrf": Markup('<input type="hidden" name="{}" value="{}">').format(csrf.FIELD, token),
+        # No form is taken without the token, so none can lack the id by which a repeat is known.
+        "csrf": _HIDDEN.format(csrf.FIELD, token) + _HIDDEN.format(FORM_ID, secrets.token_urlsafe(12)),
+        "saved": status_code < 400 and has_changed_something(request),
     }
     response = HTMLResponse(environment(lang).get_template(template).render(frame | context), status_code)
     csrf.remember_visitor(request, response)
@@ -112,6 +119,7 @@ def environment(lang: Lang) -> Environment:
         static=_static_address,
         attributes=_attributes,
         draw=draw,
+        Typed=Typed,
         marked_output=marked_output,
         random_id=partial(secrets.token_urlsafe, 12),
         version=__version__,

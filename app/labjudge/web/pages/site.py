@@ -18,13 +18,14 @@ from labjudge.web.pages.browser.csrf import refuse_forgery
 from labjudge.web.pages.browser.headers import SECURITY_HEADERS, SecurityHeaders
 from labjudge.web.pages.errors import error_page
 from labjudge.web.pages.rendering import STATIC
+from labjudge.web.pages.repeats import do_form_once
 
 _FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/openapi.json")
 
 
 def install_pages(app: FastAPI) -> None:
     """Call it after the API's error handlers are in place: they go on answering for the API's addresses."""
-    guards = [Depends(guard_large_bodies), Depends(refuse_forgery)]
+    guards = [Depends(guard_large_bodies), Depends(refuse_forgery), Depends(do_form_once)]
     for router in page_routers():
         app.include_router(router, dependencies=guards, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -35,11 +35,20 @@ def token_for(secret: str) -> str:
 async def refuse_forgery(request: Request) -> None:
     if request.method in ("GET", "HEAD"):
         return
+    if request.scope["path"] == "/sign-out" and _is_from_our_page(request):
+        return  # also from a tab that is older than the session, as whoever presses it then walks away
     secret, sent = _sent_secret(request), (await request.form()).get(FIELD)
     from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     proven = isinstance(sent, str) and sent.isascii() and hmac.compare_digest(sent, token_for(secret))
     if from_elsewhere or not secret or not proven:
         raise Forbidden("pages.stale_form")
+
+
+def _is_from_our_page(request: Request) -> bool:
+    """Over plain HTTP a browser tells only the origin."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    return request.headers.get("origin") == f"{request.url.scheme}://{request.url.netloc}"
 
 
 def _sent_secret(request: Request) -> str:

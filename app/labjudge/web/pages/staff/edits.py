@@ -53,7 +53,8 @@ def _stored_now(visit: Visit, render: Callable[[Visit], Response]) -> Values:
     looking = replace(visit, forms={})
     render(looking)
     visit.db.close()
-    return looking.forms[visit.request.scope["path"].lower()].stored
+    typed = looking.forms.get(visit.request.scope["path"].lower())
+    return typed.stored if typed else {}
 
 
 def _as_of_now(form: Form, stored: Values) -> Form:

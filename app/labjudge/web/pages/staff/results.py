@@ -4,14 +4,15 @@ from fastapi import APIRouter, Response
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
-from labjudge.services.teaching.mistake_notes import delete_note, set_note
+from labjudge.services.teaching.mistake_notes import delete_note, get_note, set_note
 from labjudge.services.teaching.mistakes import mistake_groups
 from labjudge.services.teaching.statistics import assignment_statistics
 from labjudge.web.pages.rendering import redirect
 from labjudge.web.pages.staff.charts import days_chart, spread_chart
+from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import SentForm
 from labjudge.web.pages.staff.ordering import by_family_name
-from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_of
+from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
 
 router = APIRouter(prefix=PREFIX + "/assignments/{slug}")
 
@@ -41,7 +42,14 @@ def mistakes_page(visit: StaffVisit, slug: str, group: str = "", page: PageNumbe
     return visit.render("mistakes.html", "dashboard", assignment=visit.assignment(slug), **context)
 
 
+def _note_page(visit: Visit, slug: str, key: str) -> Response:
+    """For a note that was refused: its group may have gone from the list while it was being written."""
+    note = get_note(*visit.in_course, slug, key)
+    return visit.render("note.html", "dashboard", assignment=visit.assignment(slug), key=key, note=note)
+
+
 @router.post("/mistakes/{key}/note")
+@edits(_note_page)
 def save_mistake_note(visit: StaffVisit, slug: str, key: str, form: SentForm) -> Response:
     try:
         if form.ticked("remove"):
@@ -49,9 +57,6 @@ def save_mistake_note(visit: StaffVisit, slug: str, key: str, form: SentForm) ->
         else:
             set_note(*visit.in_course, slug, key, form.text("text"))
     except Refusal as refusal:
-        # On a page of its own, as the group may have gone from the list while the note was being written.
-        return visit.refusing(form, refusal).render(
-            "note.html", "dashboard", assignment=visit.assignment(slug), key=key
-        )
+        return _note_page(visit.refusing(form, refusal), slug, key)
     done = say("staff_results.note_removed" if form.ticked("remove") else "staff_results.note_saved")
     return redirect(visit.request, form.text("back") or f"{visit.home}/assignments/{slug}/mistakes", done)

@@ -15,6 +15,7 @@ from labjudge.services.assignments.assignment_settings import (
 )
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.scores.marks import list_extensions
+from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import alphabetical
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit
@@ -44,6 +45,7 @@ def settings_page(visit: StaffVisit, slug: str) -> Response:
 
 
 @router.post("")
+@edits(settings_page)
 def save_settings(visit: StaffVisit, slug: str, form: SentForm) -> Response:
     before = get_settings(*visit.in_course, slug)
     try:

@@ -83,9 +83,9 @@ class Typed:
     stored: Values = field(default_factory=dict)
     contested: list[Contested] = field(default_factory=list)
 
-    def __call__(self, name: str, stored: object = _NOT_STORED) -> str:
+    def __call__(self, name: str, stored: object = _NOT_STORED, *, default: object = "") -> str:
         if stored is _NOT_STORED:
-            return self.refused.form.text(name) if self.refused else ""
+            return self.refused.form.text(name) if self.refused else _as_text(default)
         now = self.stored[name] = _as_text(stored)
         if self.refused is None:
             return now
@@ -95,6 +95,10 @@ class Typed:
             mine.theirs = now
             return mine
         return form.text(name) if shown_in(form) is None else str(merged(form, {name: now})[name])
+
+    def of(self, thing: object, name: str, default: object = "") -> str:
+        """For fields that both edit a thing and, where there is none, make a new one."""
+        return self(name, getattr(thing, name)) if thing else self(name, default=default)
 
     def several(self, name: str, stored: Iterable[str]) -> list[str]:
         """For checkboxes that share a name."""

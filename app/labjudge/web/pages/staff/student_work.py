@@ -11,6 +11,7 @@ from labjudge.services.scores import marks
 from labjudge.services.submissions.diffs import diff_submissions
 from labjudge.services.submissions.submissions import get_submission, list_submissions
 from labjudge.services.submissions.submitting import submit_for
+from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
 
@@ -43,6 +44,7 @@ def diff_page(visit: StaffVisit, old: int, new: int) -> Response:
 
 
 @router.post(_WORK + "/manual-points")
+@edits(student_work_page)
 def save_manual_points(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
         points = form.number("points", "staff_work.points")
@@ -52,6 +54,7 @@ def save_manual_points(visit: StaffVisit, login: str, slug: str, form: SentForm)
 
 
 @router.post(_WORK + "/override")
+@edits(student_work_page)
 def save_override(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
         score = form.number("score", "staff_work.final_score")
@@ -61,6 +64,7 @@ def save_override(visit: StaffVisit, login: str, slug: str, form: SentForm) -> R
 
 
 @router.post(_WORK + "/extension")
+@edits(student_work_page)
 def save_extension(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
     def grant() -> None:
         before = marks.get_marks(*visit.in_course, slug, login).extension

@@ -1,7 +1,7 @@
 """A member of staff on a page of their course: what every route here begins with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Annotated, Self
 from urllib.parse import quote, urlencode
@@ -23,6 +23,7 @@ from labjudge.web.pages.browser.flash import Tone
 from labjudge.web.pages.rendering import language_of, redirect, render
 from labjudge.web.pages.staff.forms import Form, Refused, number_field, time_field
 from labjudge.web.pages.staff.ordering import alphabetical
+from labjudge.web.pages.staff.shown import Typed
 
 PREFIX = "/courses/{course}/staff"
 
@@ -37,6 +38,8 @@ class Visit:
     course: CourseView
     lang: Lang
     refused: Refused | None = None
+    forms: dict[str, Typed] = field(default_factory=dict)
+    """Those of the page that it has rendered, by their address in lower case."""
 
     @property
     def in_course(self) -> tuple[database.Db, Actor, str]:
@@ -56,6 +59,9 @@ class Visit:
     def lab_groups(self) -> list[str]:
         return sorted(lab_groups(*self.in_course), key=alphabetical)
 
+    def refreshed(self) -> Self:
+        return replace(self, course=get_course(*self.in_course))
+
     def refusing(self, form: Form, refusal: Refusal) -> Self:
         """The page that it renders shows the reason in the form that was sent, with all that was typed."""
         return replace(self, refused=Refused(self.request.scope["path"], refusal, form))
@@ -63,6 +69,7 @@ class Visit:
     def render(self, template: str, tab: str, /, **context: object) -> Response:
         status = status_of(self.refused.refusal) if self.refused else 200
         frame = {"course": self.course, "home": self.home, "refused": self.refused, "query": self._query}
+        frame["forms"] = self.forms
         frame["time_text"] = partial(time_field, zone=self.course.time_zone)
         frame["number_text"] = partial(number_field, lang=self.lang)
         frame["named"] = self._namer()
