@@ -2,7 +2,7 @@ import pytest
 
 from labjudge.cli.output.batch_text import as_table, summary
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.batch.grading import Task, grade_all
+from labjudge.services.batch.grading import Batch, grade_all
 from labjudge.services.batch.hand_ins import hand_ins
 from labjudge.services.batch.results import Result, Results
 
@@ -24,7 +24,7 @@ def test_a_linker_error_is_summed_up_by_its_cause(folder):
     (folder / "a.c").write_text("int mian() { return 0; }")
     (folder / "b.c").write_text("int f(); int main() { return f(); }")
     with hand_ins(folder) as found:
-        first, second = grade_all(Task("hanoi", {}, "en"), found, 1)
+        first, second = grade_all(Batch("hanoi", {}, "en"), found, 1)
     assert first.message == "The program has no function main."
     assert "undefined reference to `f'" in second.message
 
