@@ -87,3 +87,19 @@ def test_only_a_picture_that_the_statement_shows_is_given(write_problem):
     problem = open_problem(write_problem(files=files))
     assert problem.picture("img/a.png").content == b"A"
     assert not any(map(problem.picture, ["solution.png", "secret/small/1.png", "sample/1.in", "../sum/img/a.png"]))
+
+
+@pytest.mark.parametrize("kind", ["tex", "md"])
+def test_a_packages_formulas_are_plain_text_for_programs_and_tex_for_pages(write_package, kind):
+    package = write_package(files={f"problem_statement/problem.pl.{kind}": r"Dane $n \le 10^9$."})
+    statement = open_problem(package).statement("pl")
+    assert "Dane n ≤ 10⁹." in statement.content.decode()
+    assert r"$n \le 10^9$" in statement.with_tex
+
+
+def test_latex_that_takes_too_long_is_shown_as_it_was_typed(write_package, monkeypatch):
+    monkeypatch.setattr("labjudge.problems.statements.statement._CONVERSION_SECONDS", 0.2)
+    endless = "Dodaj " + r"$\frac{" * 22
+    statement = open_problem(write_package(files={"problem_statement/problem.pl.tex": endless})).statement("pl")
+    assert endless in statement.content.decode()
+    assert endless in statement.with_tex

@@ -1,12 +1,14 @@
-"""TeX formulas as plain Unicode text: `1 \\le n \\le 10^9` reads `1 ≤ n ≤ 10⁹`. Pages then need no script."""
+"""TeX formulas as plain Unicode text: `1 \\le n \\le 10^9` reads `1 ≤ n ≤ 10⁹`. For the API and terminals."""
 
 import logging
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec
+
+from labjudge.domain.bounded import TooCostly, bounded
 
 Node = Any
 """pylatexenc has no type hints."""
@@ -43,6 +45,14 @@ def parse(latex: str) -> list[Node]:
 
 
 def plain_text(latex: str) -> str:
+    """pylatexenc takes exponential time over unclosed braces, so this is bounded, as any other use of it must be."""
+    try:
+        return bounded(partial(_plain_text, latex), seconds=1)
+    except TooCostly:
+        return latex
+
+
+def _plain_text(latex: str) -> str:
     try:
         return " ".join(formula(parse(latex[:1000]), {}).split())
     except Exception:  # pylatexenc raises many kinds, and a title as it was typed will do
@@ -51,7 +61,7 @@ def plain_text(latex: str) -> str:
 
 def with_plain_formulas(markdown: str) -> str:
     def replacement(found: re.Match[str]) -> str:
-        text = found[1] or escaped(plain_text(found[2] or found[3]))
+        text = found[1] or escaped(_plain_text(found[2] or found[3]))
         return f"\n\n> {text}\n\n" if found[2] else text
 
     return _CODE_OR_FORMULA.sub(replacement, markdown)
@@ -114,6 +124,8 @@ def _macro(node: Node, inner: list[str], constants: Mapping[str, str]) -> str:
         case "sqrt", [under]:
             degree = node.nodeargd.argnlist[0]
             return f"{_shifted('^', formula(degree.nodelist, constants)) if degree else ''}√{_bracketed(under)}"
+        case "overline", [under]:
+            return "".join(f"{each}\N{COMBINING OVERLINE}" for each in under.strip())
         case "pmod", [modulus]:
             return f" (mod {modulus})"
         case "constant", [_]:
@@ -125,6 +137,15 @@ def _macro(node: Node, inner: list[str], constants: Mapping[str, str]) -> str:
         case name, _ if name in _SYMBOLS or _SILENT.fullmatch(name):
             return _SYMBOLS.get(name, "")
     return symbol(node) or f"{node.macroname}{''.join(f'({each})' for each in inner)}"
+
+
+def as_tex(nodes: Iterable[Node], constants: Mapping[str, str]) -> str:
+    """On one line, without what only LaTeX itself acts on."""
+    typed = "".join(node.latex_verbatim() for node in nodes)
+    typed = re.sub(r"(\\[\\%])|%.*|\\label\{[^{}]*\}|\\(?:nonumber|notag)\b", lambda found: found[1] or "", typed)
+    typed = re.sub(r"\\constant\{([^{}]*)\}", lambda found: f"{{{constants.get(found[1], found[1])}}}", typed)
+    # In a Markdown table, `\|` would lose its backslash.
+    return " ".join(typed.replace("\\|", "\\Vert ").split())
 
 
 def constant(node: Node, constants: Mapping[str, str]) -> str:

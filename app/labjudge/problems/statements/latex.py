@@ -9,7 +9,7 @@ from pylatexenc import latexwalker
 
 from labjudge.domain.messages import Lang, say
 from labjudge.problems.statements.fences import fenced
-from labjudge.problems.statements.formulas import Node, arguments, constant, escaped, formula, parse, symbol
+from labjudge.problems.statements.formulas import Node, arguments, as_tex, constant, escaped, formula, parse, symbol
 
 _HEADINGS = {"problemname": "#", "section": "##", "subsection": "###", "subsubsection": "####", "paragraph": "####"}
 _STYLES = {"textbf": "**", "emph": "*", "textit": "*", "textsl": "*", "underline": "*", "sout": "~~"}
@@ -24,22 +24,27 @@ _CODE_OR_BREAK = re.compile(r"(?s)(```.*?\n```+)| ?\n\n+")
 _MAX_DEFINITIONS = 100
 
 
-def latex_to_markdown(latex: str, lang: Lang, constants: Mapping[str, str], pictures: Sequence[str]) -> str:
-    """`pictures` are the files that a page can show. What cannot be parsed at all is shown as it was typed."""
+def latex_to_markdown(
+    latex: str, lang: Lang, constants: Mapping[str, str], pictures: Sequence[str], *, keep_tex: bool = False
+) -> str:
+    """`pictures` are the files that a page can show. What cannot be parsed at all is shown as it was typed.
+
+    Formulas become plain text, or with `keep_tex` stay between dollars.
+    """
     before, mark, body = latex.partition("\\begin{document}")
     defined = dict(_DEFINITION.findall(latex)[:_MAX_DEFINITIONS])
     body = _DEFINITION.sub("", body.partition("\\end{document}")[0] if mark else before)
     body = re.sub(r"\\([A-Za-z]+)", lambda found: f"{{{defined[found[1]]}}}" if found[1] in defined else found[0], body)
     try:
-        text = _Writer(lang, constants, pictures).write(parse(_LISTING.sub(r"\\\1{verbatim}", body)))
+        text = _Writer(lang, constants, pictures, keep_tex).write(parse(_LISTING.sub(r"\\\1{verbatim}", body)))
     except Exception:  # pylatexenc raises many kinds, and deep nesting overflows the stack
         return fenced(latex)
     return _CODE_OR_BREAK.sub(lambda found: found[1] or "\n\n", text).strip()
 
 
 class _Writer:
-    def __init__(self, lang: Lang, constants: Mapping[str, str], pictures: Sequence[str]) -> None:
-        self._lang, self._constants, self._pictures = lang, constants, pictures
+    def __init__(self, lang: Lang, constants: Mapping[str, str], pictures: Sequence[str], keep_tex: bool) -> None:
+        self._lang, self._constants, self._pictures, self._keep_tex = lang, constants, pictures, keep_tex
 
     def write(self, nodes: Iterable[Node]) -> str:
         pieces: list[str] = []
@@ -72,12 +77,18 @@ class _Writer:
             return "\n\n" if (node.comment_post_space or "").count("\n") > 1 else ""
         return symbol(node)
 
-    def _formula(self, nodes: Iterable[Node], *, apart: bool) -> str:
+    def _formula(self, nodes: Sequence[Node], *, apart: bool, rows: bool = False) -> str:
+        tex = as_tex(nodes, self._constants) if self._keep_tex else ""
+        if tex and "$" not in tex:
+            tex = f"\\begin{{align*}}{tex}\\end{{align*}}" if rows else tex
+            # The span keeps a digit that follows from making the dollars money.
+            return f"\n\n$${tex}$$\n\n" if apart else f"<span>${tex}$</span>"
         text = escaped(formula(nodes, self._constants).strip())
         return f"\n\n> {text}\n\n" if apart else text
 
     def _code(self, nodes: Iterable[Node]) -> str:
-        return _inline_code(re.sub(r"\\(.)", r"\1", self._line(nodes)).replace("–", "--"))
+        plain = _Writer(self._lang, self._constants, self._pictures, keep_tex=False)
+        return _inline_code(re.sub(r"\\(.)", r"\1", plain._line(nodes)).replace("–", "--"))
 
     def _macro(self, node: Node) -> str:
         match node.macroname, arguments(node):
@@ -109,6 +120,8 @@ class _Writer:
                 return say("statement.reference").render(self._lang)
             case "\\" | "newline", _:
                 return "\\\n"
+            case "$", _ if self._keep_tex:
+                return "\\$"
             case "par", _:
                 return "\n\n"
             case name, _ if _UNSEEN.fullmatch(name):
@@ -135,8 +148,10 @@ class _Writer:
             body = f"## {say(f'statement.{name.lower()}_heading').render(self._lang)}\n\n{self.write(inside).strip()}"
         elif name in ("quote", "quotation"):
             body = textwrap.indent(self.write(inside).strip(), "> ", lambda line: True)
+        elif _FORMULAS.fullmatch(name):
+            body = self._formula(inside, apart=True, rows=not name.startswith(("equation", "displaymath")))
         else:
-            body = self._formula(inside, apart=True) if _FORMULAS.fullmatch(name) else self.write(inside).strip()
+            body = self.write(inside).strip()
         return f"\n\n{body}\n\n"
 
     def _items(self, nodes: Sequence[Node], *, numbered: bool) -> Iterable[str]:

@@ -1,6 +1,8 @@
 """A problem's statement in a reader's language, under the settings in force, with its samples and limits."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 
 from labjudge.domain.errors import Refusal, TooLarge
@@ -20,6 +22,7 @@ MARKDOWN, HTML, PDF = "text/markdown", "text/html", "application/pdf"
 _KINDS = ("md", "tex", "html", "htm", "pdf", "txt")
 _PICTURES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif"}
 _MAX_INCLUDED = 20
+_CONVERSION_SECONDS = 3
 _MARKER = re.compile(r"<!--\s*(samples|limits|end|if\s+([\w-]+)\s*=(.*?))\s*-->", re.IGNORECASE)
 
 
@@ -67,18 +70,32 @@ def write_statement(problem: Problem, sources: Sources, lang: Lang) -> Statement
         added = {name: MarkdownIt("js-default").render(section) for name, section in added.items()}
         text = re.sub(r"(?i)</body\s*>|</html\s*>", "", text)
         return Statement(HTML, _filled(file, text, problem, added).encode())
+    with_tex = text
     if kind == "txt":
-        text = fenced(text)
+        text = with_tex = fenced(text)
     elif kind == "tex":
-        text = _from_latex(text, file, sources, lang)
+        text, with_tex = _from_latex(text, file, sources, lang)
     elif problem.imported:
-        text = _from_kattis_markdown(text, sources)
-    if not re.match(r"#\s|.+\n=+ *\n", text.lstrip()):
-        text = f"# {problem.title.render(lang)}\n\n{text}"
-    return Statement(MARKDOWN, _filled(file, text, problem, added).encode())
+        text, with_tex = _from_kattis_markdown(text, sources)
+
+    def whole(body: str) -> str:
+        titled = re.match(r"#\s|.+\n=+ *\n", body.lstrip())
+        return _filled(file, body if titled else f"# {problem.title.render(lang)}\n\n{body}", problem, dict(added))
+
+    return Statement(MARKDOWN, whole(text).encode(), whole(with_tex))
 
 
-def _from_latex(text: str, file: str, sources: Sources, lang: Lang) -> str:
+def _converted(conversion: Callable[[], str], as_typed: str) -> str:
+    from labjudge.domain.bounded import TooCostly, bounded
+
+    try:
+        return bounded(conversion, _CONVERSION_SECONDS)
+    except TooCostly:
+        return as_typed
+
+
+def _from_latex(text: str, file: str, sources: Sources, lang: Lang) -> tuple[str, str]:
+    """Markdown with formulas as plain text, and with formulas as TeX."""
     from labjudge.problems.statements.latex import latex_to_markdown
 
     contents, folder = sources.contents, file[: file.rfind("/") + 1]
@@ -90,14 +107,16 @@ def _from_latex(text: str, file: str, sources: Sources, lang: Lang) -> str:
     text = re.sub(r"\\(?:input|include)\{([^{}\n]+)\}", included, text, count=_MAX_INCLUDED)
     beside = (name.removeprefix(folder) for name in contents.names() if name.startswith(folder))
     pictures = [name for name in beside if name.lower().endswith(tuple(_PICTURES))]
-    return latex_to_markdown(text, lang, sources.constants, pictures)
+    conversion = partial(latex_to_markdown, text, lang, sources.constants, pictures)
+    return _converted(conversion, fenced(text)), _converted(partial(conversion, keep_tex=True), fenced(text))
 
 
-def _from_kattis_markdown(text: str, sources: Sources) -> str:
+def _from_kattis_markdown(text: str, sources: Sources) -> tuple[str, str]:
     from labjudge.problems.statements.formulas import with_plain_formulas
 
     known = {**sources.constants, "nextsample": "", "remainingsamples": ""}
-    return with_plain_formulas(re.sub(r"\{\{(\w+)\}\}", lambda found: known.get(found[1], found[0]), text))
+    text = re.sub(r"\{\{(\w+)\}\}", lambda found: known.get(found[1], found[0]), text)
+    return _converted(partial(with_plain_formulas, text), text), text
 
 
 def _filled(file: str, text: str, problem: Problem, added: dict[str, str]) -> str:

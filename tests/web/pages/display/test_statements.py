@@ -2,6 +2,7 @@ import pytest
 
 from labjudge.domain.limits import Limits
 from labjudge.languages.registry import LANGUAGES
+from labjudge.web.pages.display import statements
 from labjudge.web.pages.display.statements import LimitRow, limit_rows, statement_html
 
 PIXEL = "data:image/png;base64,iVBORw0KGgo="
@@ -35,6 +36,8 @@ def test_markdown_keeps_its_tables_and_code_and_loses_its_title():
         ('<a href=" dAta:text/html,hello">a</a>', "hello"),
         ('<form action="/sign-out"><button>a</button></form>', "<form"),
         ('<div hx-post="/sign-out" data-hx-trigger="load">a</div>', "hx-"),
+        ('<math href="javascript:alert(1)"><mi style="color:red" onclick="alert(1)">a</mi></math>', "="),
+        ("<math><mtext><table><mglyph><style><img src=x onerror=alert(1)>", "alert"),
         ('<iframe src="/account"></iframe>', "iframe"),
     ],
 )
@@ -62,6 +65,29 @@ def test_a_samples_input_and_output_stand_side_by_side_and_prose_does_not():
     sample = "### Sample 1\n\nInput\n\n```\n1\n```\n\nOutput\n\n*nothing*\n"
     assert shown("text/markdown", sample).count('<div class="stream">') == 2
     assert "stream" not in shown("text/markdown", "## Input\n\nLike this:\n\n```\n1\n```\n\nThat is all.")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        (r"$n \le 10^9$", "<mi>n</mi><mo>≤</mo><msup><mn>10</mn><mn>9</mn></msup>"),
+        (r"$\overline{ab}$", '<menclose notation="top"><mrow><mi>a</mi><mi>b</mi></mrow></menclose>'),
+        ("$$\na_1 * b_1 * c\n$$", '<math display="block">'),
+        ("| a |\n|---|\n| $\\|s\\|$ |", "<mi>s</mi>"),
+        (r"$\text{<b>a</b>}$", "<mtext>&lt;b&gt;a&lt;/b&gt;</mtext>"),
+        (r"$\href{javascript:alert(1)}{a}$", '<math display="inline"><mrow><mrow><mrow><mi>a</mi>'),
+        (r"$a<b^$", "<code>a&lt;b^</code>"),
+        (r"$5 or $6, $5-$6, `$a$`, \$a\$", "$5 or $6, $5-$6, <code>$a$</code>, $a$"),
+        ("    x := $FF+$AB", "<code>x := $FF+$AB"),
+    ],
+)
+def test_formulas_become_mathml_and_other_dollars_stay(markdown, expected):
+    assert expected in shown("text/markdown", markdown)
+
+
+def test_a_statement_that_takes_too_long_is_shown_as_it_was_typed(monkeypatch):
+    monkeypatch.setattr(statements, "_SECONDS", 0.01)
+    assert shown("text/markdown", "<b>" + "[*a" * 50_000).startswith('<pre class="typed">&lt;b&gt;[*a')
 
 
 def test_other_text_is_shown_as_it_is():

@@ -1,6 +1,7 @@
 """A problem's statement as HTML that can do nothing but be read, and its limits as rows of a table."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -9,10 +10,13 @@ import nh3
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from labjudge.domain.bounded import TooCostly, bounded
 from labjudge.domain.limits import Limits
 from labjudge.languages.language import Language
+from labjudge.web.pages.display.formulas import MATHML_ATTRIBUTES, formulas_plugin
 
-_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_SECONDS = 3
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(formulas_plugin)
 _EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml)[;,]")
 _BESIDE_THE_STATEMENT = re.compile(r"(?:\./)?((?:[\w%-][\w%. ()-]*/)*[\w%-][\w%. ()-]*)")
 _OPENING_TITLE = re.compile(r"\A\s*<h1>.*?</h1>", re.DOTALL)
@@ -20,7 +24,8 @@ _OPENING_TITLE = re.compile(r"\A\s*<h1>.*?</h1>", re.DOTALL)
 _STREAM = re.compile(r"\s*<p>[^<]{1,60}</p>\s*(?:<pre><code>[^<]*</code></pre>|<p><em>[^<]*</em></p>)")
 _SAMPLE = re.compile(rf"(?<=</h[23]>)(?:{_STREAM.pattern}){{2,}}")
 _KEPT: dict[str, Any] = {
-    "tags": nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer"},
+    "tags": (nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer"}) | set(MATHML_ATTRIBUTES),
+    "attributes": nh3.ALLOWED_ATTRIBUTES | MATHML_ATTRIBUTES,
     "clean_content_tags": {"script", "style", "title"},
     "url_schemes": {"http", "https", "mailto", "data"},
 }
@@ -36,14 +41,20 @@ class LimitRow:
 
 @lru_cache(maxsize=32)
 def statement_html(media_type: str | None, text: str | None, pictures: str) -> Markup:
-    """Markdown and HTML are rendered, without the title that the page already has. Any other text is shown as it is.
+    """Markdown and HTML are rendered, without the title that the page already has.
 
-    `pictures` is the address under which the problem's own pictures are served.
+    Any other text, and any that takes too long, is shown as it is. `pictures` is the address under which the
+    problem's own pictures are served.
     """
     if not text:
         return Markup()
-    if media_type not in ("text/markdown", "text/html"):
-        return Markup('<pre class="typed">{}</pre>').format(text)
+    if media_type in ("text/markdown", "text/html"):
+        with suppress(TooCostly):
+            return bounded(partial(_rendered, media_type, text, pictures), _SECONDS)
+    return Markup('<pre class="typed">{}</pre>').format(text)
+
+
+def _rendered(media_type: str, text: str, pictures: str) -> Markup:
     # Cleaned once to have regular markup to arrange, and again after that, so that arranging cannot let anything in.
     html = nh3.clean(_MARKDOWN.render(text) if media_type == "text/markdown" else text, **_KEPT)
     html = _SAMPLE.sub(_side_by_side, _OPENING_TITLE.sub("", html))
