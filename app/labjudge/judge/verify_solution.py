@@ -72,7 +72,7 @@ def verify_solution(problem: Problem, solution: Solution) -> tuple[VerifiedSolut
 def _wrong_verdict(solution: Solution, report: Report) -> Iterator[Message]:
     if report.verdict is Verdict.JUDGE_ERROR:
         yield say("verify.judge_error", name=solution.name, reason=report.failure or "")
-    elif report.verdict not in solution.verdicts:
+    elif report.verdict not in solution.verdicts and not _stopped_too_soon(solution, report):
         detail: Message | str = report.compile_log[:1000] if report.verdict is Verdict.COMPILE_ERROR else ""
         if failed := report.first_failure:
             quoted = failed.evidence.detail if failed.evidence else None
@@ -88,10 +88,17 @@ def _wrong_verdict(solution: Solution, report: Report) -> Iterator[Message]:
         )
 
 
+def _stopped_too_soon(solution: Solution, report: Report) -> bool:
+    """A package's wrong solution ran out of time first, as it may on a slower judge, so its answer there is unknown."""
+    must_be_wrong = any(Verdict.WRONG_ANSWER in demand.required for demand in solution.demands)
+    return must_be_wrong and report.verdict is Verdict.TIME_LIMIT
+
+
 def _unmet(name: str, demand: Demand, report: Report) -> Iterator[Message]:
     verdicts = {test.verdict for test in report.tests if demand.tests is None or test.name in demand.tests}
     # A test that was left out after an exceeded limit might have shown it.
     unknown = Verdict.NOT_RUN in verdicts and (demand.tests is not None or Verdict.OUTPUT_LIMIT in verdicts)
+    unknown |= Verdict.TIME_LIMIT in verdicts and Verdict.WRONG_ANSWER in demand.required
     if demand.required and verdicts.isdisjoint(demand.required) and not unknown:
         yield say(
             "verify.never_gets", name=name, expected=_names(demand.required), actual=_names(tuple(sorted(verdicts)))

@@ -188,6 +188,15 @@ def test_a_submission_that_gets_another_verdict_fails_the_package(write_package,
     assert said in str(finding)
 
 
+@pytest.mark.parametrize("slow_on", [1, 4, 400])
+def test_a_wrong_submission_that_is_also_too_slow_gets_a_note(write_package, slow_on):
+    program = f"a, b = map(int, input().split())\nwhile a == {slow_on}:\n    pass\nprint(a + b + (a == 6))"
+    files = {".timelimit": "0.2", "submissions/wrong_answer/slow.py": program}
+    found = verify(open_problem(write_package(files=files)))
+    assert found.ok, list(map(str, found.findings))
+    assert any("slow.py gets time_limit" in str(note) for note in found.notes)
+
+
 def test_yaml_escapes_become_text_that_can_be_stored(write_package):
     assert str(open_problem(write_package(r'name: "\ud83d\ude00 \ud83d \0"')).title) == "😀 \ufffd \ufffd"
 
