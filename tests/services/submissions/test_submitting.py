@@ -42,6 +42,13 @@ def at_once(site, times, **options):
         return list(threads.map(upload, range(times)))
 
 
+def test_an_upload_that_takes_too_long_to_read_is_refused_and_not_stored(site, monkeypatch):
+    monkeypatch.setattr("labjudge.services.submissions.submitting.READING_SECONDS", 0.01)
+    with pytest.raises(Refusal, match="far more time"):
+        submit(site.db, site.actor("student1"), "lab", "samotnik", "a.c", b'"" ' * 300_000)
+    assert stored(site) == {0}
+
+
 @on_both_databases
 def test_uploads_sent_together_cannot_pass_the_attempt_limit(site):
     configure(site, attempt_limit=3)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -13,6 +14,7 @@ from labjudge.db.tables.base import MAX_ID
 from labjudge.db.tables.courses import Assignment, Course
 from labjudge.db.tables.people import User
 from labjudge.db.tables.submissions import Run, RunExplanation, Submission, Upload
+from labjudge.domain.bounded import bounded
 from labjudge.domain.errors import NotFound
 from labjudge.domain.messages import Lang
 from labjudge.domain.verdicts import Verdict
@@ -31,6 +33,7 @@ from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules, Sent
 from labjudge.services.standings.standings import Standing, standing_of
+from labjudge.services.submissions.submitting import READING_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +126,9 @@ def get_source(db: Db, actor: Actor, submission_id: int) -> SourceFile:
 def get_program(db: Db, actor: Actor, submission_id: int) -> Source:
     """The upload as the judge reads it."""
     submission = readable_submission(db, actor, submission_id)
-    return read_upload(submission.filename, submission.upload.content, submission.upload.languages)
+    reading = partial(read_upload, submission.filename, submission.upload.content, submission.upload.languages)
+    # With room to spare, so that what was only just taken can still be shown.
+    return bounded(reading, 2 * READING_SECONDS)
 
 
 def list_submissions(

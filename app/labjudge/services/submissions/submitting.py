@@ -4,6 +4,7 @@ import hashlib
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import bindparam, select
 
@@ -14,6 +15,7 @@ from labjudge.db.tables.base import now
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
 from labjudge.db.tables.submissions import Submission, Upload
+from labjudge.domain.bounded import bounded
 from labjudge.domain.errors import Conflict, Refusal, Throttled
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import read_upload
@@ -22,6 +24,8 @@ from labjudge.services.access import Actor, member_assignment, membership, staff
 from labjudge.services.names import clean_line
 from labjudge.services.standings.standings import standing_of, why_closed
 from labjudge.services.times import to_utc
+
+READING_SECONDS = 10
 
 _MINUTE = timedelta(minutes=1)
 _NTH_LATEST = (
@@ -110,7 +114,7 @@ def _prepared(
     db: Db, actor: Actor, assignment: Assignment, user_id: int, filename: str, content: bytes, key: str | None
 ) -> Submission:
     languages = assignment.languages or tuple(LANGUAGES)
-    source = read_upload(filename, content, languages)
+    source = bounded(partial(read_upload, filename, content, languages), READING_SECONDS, urgent=True)
     require_room(db.database.engine, db.settings, len(content))
     return Submission(
         assignment_id=assignment.id,
