@@ -76,6 +76,8 @@ class Solution:
 class Statement:
     media_type: str
     content: bytes
+    with_tex: str | None = None
+    """For Markdown: the same with its formulas as TeX between dollars, where `content` may have plain text."""
 
 
 class Answers(Protocol):

@@ -37,24 +37,37 @@ class StatementView:
     samples: list[Sample]
 
 
-def get_statement(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en") -> StatementView:
+def get_statement(
+    db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en", *, with_tex: bool = False
+) -> StatementView:
+    """`with_tex` leaves formulas as TeX, for a reader that can set them."""
     assignment = member_assignment(db, actor, course, slug)
     db.let_go()
-    return _statement(db.database, assignment.version_digest, tuple(assignment.problem_settings.items()), lang)
+    return _statement(
+        db.database, assignment.version_digest, tuple(assignment.problem_settings.items()), lang, with_tex
+    )
 
 
 @lru_cache(maxsize=64)
-def _statement(database: Database, digest: str, settings: tuple[tuple[str, str], ...], lang: Lang) -> StatementView:
+def _statement(
+    database: Database, digest: str, settings: tuple[tuple[str, str], ...], lang: Lang, with_tex: bool
+) -> StatementView:
     """A version never changes, and a whole class reads it."""
     with database.session() as db, closing(open_version(db, digest, dict(settings))) as problem:
         statement = problem.statement(lang)
         samples = [_sample(problem, test) for test in problem.tests if test.sample]
     return StatementView(
         media_type=statement.media_type if statement else None,
-        text=printable(decode(statement.content)) if statement and statement.media_type.startswith("text/") else None,
+        text=_text(statement, with_tex) if statement else None,
         limits=list(dict.fromkeys(test.limits for test in problem.tests)),
         samples=samples,
     )
+
+
+def _text(statement: Statement, with_tex: bool) -> str | None:
+    if not statement.media_type.startswith("text/"):
+        return None
+    return printable(statement.with_tex if with_tex and statement.with_tex else decode(statement.content))
 
 
 def statement_file(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en") -> Statement:

@@ -1,13 +1,16 @@
 """TeX formulas as MathML, which browsers set with no script."""
 
 import html
+import re
 from typing import Any
 from xml.etree import ElementTree
 
 import nh3
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.dollarmath.index import math_inline_dollar
 
 MATHML_ATTRIBUTES: dict[str, set[str]] = {
     **{tag: set() for tag in ("mrow", "msqrt", "mroot", "msub", "msup", "msubsup", "mphantom", "mpadded", "mtr")},
@@ -24,16 +27,22 @@ MATHML_ATTRIBUTES: dict[str, set[str]] = {
 }
 """The elements that a page may hold, with the attributes of each."""
 
+_DOLLARS = math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True)
+_DOLLAR_BEFORE_CODE = re.compile(r"\$[^$`]*`")
 _BAR = "\N{HORIZONTAL BAR}"
 
 
 def formulas_plugin(markdown: MarkdownIt) -> None:
     """`$…$` and `$$…$$`. A dollar with a space inside it or a digit outside it is money."""
-    dollarmath_plugin(
-        markdown, allow_labels=False, allow_space=False, allow_digits=False, allow_blank_lines=False, double_inline=True
-    )
+    dollarmath_plugin(markdown, allow_labels=False, allow_blank_lines=False)
+    markdown.inline.ruler.at("math_inline", _inline_formula)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         markdown.add_render_rule(rule, _rendered)
+
+
+def _inline_formula(state: StateInline, silent: bool) -> bool:
+    """The library alone would end a formula at a dollar inside code."""
+    return not _DOLLAR_BEFORE_CODE.match(state.src, state.pos) and _DOLLARS(state, silent)
 
 
 def _rendered(renderer: Any, tokens: Any, at: int, *_: Any) -> str:
