@@ -12,6 +12,7 @@ from labjudge.domain.settings import Settings
 
 SQLITE_FILE = "labjudge.db"
 BUSY_SECONDS = 30
+_FIRST_WITH_RETURNING = (3, 35)
 _WAL_KEPT_BYTES = 64 * 2**20
 # Without the limits on time, a cut network leaves a thread waiting for many minutes. The URL may set others.
 _LIBPQ_DEFAULTS = {
@@ -47,10 +48,12 @@ def _data_folder(settings: Settings) -> Path:
 
 def make_engine(settings: Settings) -> Engine:
     url = database_url(settings)
-    return _sqlite(url) if url.drivername == "sqlite" else _postgresql(url)
+    return _sqlite(url) if url.drivername == "sqlite" else _postgresql(url, settings.prepared_statements)
 
 
 def _sqlite(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < _FIRST_WITH_RETURNING:
+        raise Refusal("database.old_sqlite", version=sqlite3.sqlite_version)
     file = Path(url.database or "")
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -74,11 +77,14 @@ def _set_pragmas(connection: sqlite3.Connection, _: Any) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _postgresql(url: URL) -> Engine:
+def _postgresql(url: URL, prepared_statements: bool) -> Engine:
+    options: dict[str, object] = {name: value for name, value in _LIBPQ_DEFAULTS.items() if name not in url.query}
+    if not prepared_statements:
+        options["prepare_threshold"] = None
     try:
         return create_engine(
             url,
-            connect_args={name: value for name, value in _LIBPQ_DEFAULTS.items() if name not in url.query},
+            connect_args=options,
             isolation_level="READ COMMITTED",
             pool_size=8,
             max_overflow=24,

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, case, delete, func, or_, select, text, update
+from sqlalchemy import ColumnElement, Select, case, delete, false, func, or_, select, text, true, update
+from sqlalchemy.orm import aliased
 
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
@@ -15,8 +16,12 @@ from labjudge.db.waking import wake_on_commit
 
 LEASE_SECONDS = 20
 
+Slots = Mapping[str, int]
+"""For each language that a worker grades, how many slots of all workers together can take it."""
+
 _FREE: dict[str, Any] = {"lease": None, "lease_ends_at": None, "worker_id": None, "tests_done": 0, "tests_total": 0}
 _PLAIN_SQL = {"synchronize_session": False}
+_running = aliased(Job)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,7 @@ class Lease:
     token: str
     worker_id: str
     kind: JobKind
+    user_id: int
     submission_id: int
     run_id: int | None
     rejudge_id: int | None
@@ -42,23 +48,28 @@ def briefly_writing(db: Db) -> Iterator[None]:
         yield
 
 
-def count_waiting(db: Db, worker_id: str, languages: Collection[str], at_most: int) -> int:
-    return len(db.execute(_waiting(worker_id, languages).limit(at_most)).all())
+def count_waiting(db: Db, worker_id: str, slots: Slots, at_most: int) -> int:
+    return len(db.execute(_waiting(worker_id, slots).limit(at_most)).all())
 
 
-def claim(db: Db, worker_id: str, languages: Collection[str]) -> Lease | None:
-    first = _waiting(worker_id, languages).limit(1).with_for_update(skip_locked=True).correlate(None)
-    columns = (Job.kind, Job.submission_id, Job.run_id, Job.rejudge_id, Job.language, Job.failures, Job.takeovers)
+def claim(db: Db, worker_id: str, slots: Slots) -> Lease | None:
+    """The first job that waits, passing over those of a student who would then hold every slot."""
+    first = _waiting(worker_id, slots).limit(1).with_for_update(skip_locked=True).correlate(None)
+    columns = (Job.kind, Job.user_id, Job.submission_id, Job.run_id, Job.rejudge_id, Job.language)
     token = secrets.token_hex(8)
     taking = (
         update(Job)
         .where(Job.id == first.scalar_subquery())
         .values(lease=token, lease_ends_at=Clock() + LEASE_SECONDS, worker_id=worker_id)
-        .returning(Job.id.label("job_id"), *columns)
+        .returning(Job.id.label("job_id"), *columns, Job.failures, Job.takeovers)
     )
     with briefly_writing(db):
         found = db.execute(taking, execution_options=_PLAIN_SQL).one_or_none()
-    return Lease(token=token, worker_id=worker_id, **found._mapping) if found else None
+        lease = Lease(token=token, worker_id=worker_id, **found._mapping) if found else None
+        if lease and _took_the_last_slot(db, lease, slots[lease.language]):
+            give_back(db, lease)
+            return None
+    return lease
 
 
 def renew(db: Db, worker_id: str, progress: Mapping[str, tuple[int, int]]) -> set[str]:
@@ -104,10 +115,31 @@ def take_over(db: Db, dead_workers: Collection[str] = ()) -> int:
         )
 
 
-def _waiting(worker_id: str, languages: Collection[str]) -> Select[int]:
+def _waiting(worker_id: str, slots: Slots) -> Select[int]:
     due = or_(Job.failed_on.is_distinct_from(worker_id), Job.retry_at <= Clock())
-    fitting = select(Job.id).where(Job.lease.is_(None), Job.language.in_(languages), due)
-    return fitting.order_by(Job.priority, Job.turn, Job.id)
+    fitting = (
+        Job.language.in_([language for language in slots if slots[language] == count]) & _leaves_one_free(count)
+        for count in sorted(set(slots.values()))
+    )
+    waiting = select(Job.id).where(Job.lease.is_(None), or_(false(), *fitting), due)
+    return waiting.order_by(Job.priority, Job.turn, Job.id)
+
+
+def _leaves_one_free(slots: int) -> ColumnElement[bool]:
+    """Jobs of every kind count, since a program that sleeps does so in a trial, a search and a rejudge too."""
+    if slots == 1:
+        return true()
+    holders = select(_running.user_id).where(_running.worker_id > "").group_by(_running.user_id)
+    return Job.user_id.not_in(holders.having(func.count() >= slots - 1))
+
+
+def _took_the_last_slot(db: Db, lease: Lease, slots: int) -> bool:
+    """On PostgreSQL two workers may claim one student's jobs at once. The lock lets the second see the first's."""
+    if db.database.sqlite or slots == 1:
+        return False
+    db.execute(select(func.pg_advisory_xact_lock(lease.user_id)))
+    running = select(func.count()).where(Job.user_id == lease.user_id, Job.lease.is_not(None))
+    return db.execute(running).scalar_one() >= slots
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Connection, Engine, inspect, text
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, ProgrammingError
 
 from labjudge.db.engines import BUSY_SECONDS
 from labjudge.domain.errors import Refusal
 from labjudge.domain.paths import bundled
 
 _ADVISORY_LOCK = int.from_bytes(b"labjudge")
+# PostgreSQL's insufficient_privilege, and invalid_schema_name, which a role gets that may use no schema at all.
+_NO_RIGHTS = ("42501", "3F000")
 
 
 def known_revisions() -> list[str]:
@@ -51,7 +53,14 @@ def _sqlite_transaction(connection: Connection) -> Iterator[None]:
 @contextmanager
 def _postgresql_transaction(connection: Connection) -> Iterator[None]:
     connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _ADVISORY_LOCK})
-    yield
+    role, schema = connection.execute(text("SELECT current_user, coalesce(current_schema(), 'public')")).one()
+    try:
+        yield
+    except ProgrammingError as error:
+        if getattr(error.orig, "sqlstate", None) not in _NO_RIGHTS:
+            raise
+        reason = str(error.orig).partition("\n")[0]
+        raise Refusal("database.no_rights", role=role, schema=schema, reason=reason) from None
     connection.commit()
 
 

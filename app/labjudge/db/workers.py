@@ -2,11 +2,13 @@
 
 from dataclasses import asdict, dataclass
 
+from typing import Any
+
 from sqlalchemy import delete, insert, or_, select, update
 
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
-from labjudge.db.leases import LEASE_SECONDS
+from labjudge.db.leases import LEASE_SECONDS, Slots
 from labjudge.db.tables.jobs import WorkerRecord
 
 FORGOTTEN_SECONDS = 3600
@@ -41,6 +43,12 @@ def neighbours(db: Db, worker: Identity) -> dict[str, str]:
 def has_colleagues(db: Db, worker_id: str, language: str) -> bool:
     others = db.scalars(select(WorkerRecord.languages).where(ALIVE, WorkerRecord.id != worker_id))
     return any(language in languages for languages in others)
+
+
+def slots_in_all(db: Db, worker: Identity) -> Slots:
+    others = db.execute(select(WorkerRecord.slots, WorkerRecord.languages).where(ALIVE, WorkerRecord.id != worker.id))
+    everyone: list[Any] = [worker, *others]
+    return {name: sum(each.slots for each in everyone if name in each.languages) for name in worker.languages}
 
 
 def forget(db: Db, worker_ids: list[str]) -> None:

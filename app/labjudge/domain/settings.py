@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=_usual_data_dir)
     database_url: str | None = Field(default=None, repr=False)
     """By default, an SQLite file in `data_dir`."""
+    prepared_statements: bool = True
+    """Turn them off behind a pooler that shares PostgreSQL's connections by the transaction."""
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/\s]+/?$")
     """Where users reach the site, for one-time links. By default, the address of the request."""
     trusted_proxies: str = "127.0.0.1,::1"

@@ -91,10 +91,13 @@ class Worker:
     def _fill_slots(self, db: Db) -> None:
         me = self.identity
         free = me.slots - len(self._busy)
-        waiting = leases.count_waiting(db, me.id, me.languages, free + 1) if free and me.languages else 0
+        if not free or not me.languages:
+            return
+        slots = workers.slots_in_all(db, me)
+        waiting = leases.count_waiting(db, me.id, slots, free + 1)
         for _ in range(min(free, waiting)):
             grader = self._idle_grader()
-            if self._stopping.is_set() or not (lease := leases.claim(db, me.id, me.languages)):
+            if self._stopping.is_set() or not (lease := leases.claim(db, me.id, slots)):
                 return
             with self._changed:
                 idle_cores = min(me.slots, usable_cores()) - sum(slot.cores for slot in self._busy)

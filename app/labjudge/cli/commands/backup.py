@@ -1,5 +1,6 @@
 """`labjudge backup`."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -21,7 +22,10 @@ def command(
     Example: labjudge backup labjudge-2026-10-01.db
     """
     from labjudge.domain.settings import read_settings
-    from labjudge.services.site.backups import back_up
+    from labjudge.services.site.backups import abandoned_drafts, back_up
 
+    # First, as they may be what has filled the disk.
+    for folder in abandoned_drafts(file.parent):
+        print(say("backup.abandoned", folder=str(folder)).render(chosen_language()), file=sys.stderr)
     contents = back_up(read_settings(), file)
     print(say("backup.saved", **asdict(contents), file=str(file), size=file.stat().st_size).render(chosen_language()))

@@ -31,6 +31,7 @@ def command(
     Example: labjudge serve --port 8000
     """
     from labjudge.services.site.site import add_first_admin, open_site
+    from labjudge.web.proxies import unmatchable
 
     with listen(host, port) as listener, open_site() as database:
         url = database.settings.public_url or url_of(listener)
@@ -40,6 +41,8 @@ def command(
                 tell("site.first_admin", login=admin.login, password=admin.password, token=admin.token)
             else:
                 tell("site.how_to_sign_in")
+        for entry in unmatchable(database.settings.trusted_proxies):
+            tell("settings.unmatchable_proxy", entry=entry)
         serve(database, listener, worker=worker)
 
 

@@ -1,10 +1,11 @@
 """A whole site as one file, and back. The file is an SQLite database, whichever kind the site uses."""
 
+import fcntl
 import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,9 @@ from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.settings import Settings
 
 
+_DRAFTS, _DRAFT = ".labjudge-", "draft"
+
+
 @dataclass(frozen=True, slots=True)
 class Contents:
     courses: int
@@ -42,8 +46,7 @@ def back_up(settings: Settings, file: Path) -> Contents:
     if not file.parent.is_dir():
         raise NotFound("backup.no_folder", folder=str(file.parent))
     with ExitStack() as stack, plain_failures():
-        draft = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".labjudge-", dir=file.parent)), "draft")
-        draft.touch(mode=0o600)
+        draft = stack.enter_context(_draft_in(file.parent))
         engine = make_engine(settings)
         stack.callback(engine.dispose)
         _write_snapshot(engine, draft)
@@ -65,6 +68,35 @@ def restore(settings: Settings, file: Path, *, replace: bool = False) -> Content
             delete_rows(db.connection())
             copy_rows(backup, db.connection())
         return _contents(backup)
+
+
+def abandoned_drafts(folder: Path) -> list[Path]:
+    """The hidden folders that killed backups left. One that is being written is locked, and is not among them."""
+    found = []
+    for draft in sorted(folder.glob(f"{_DRAFTS}*/{_DRAFT}")):
+        with suppress(OSError), _locked(draft.parent, fcntl.LOCK_SH | fcntl.LOCK_NB):
+            found.append(draft.parent)
+    return found
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=_DRAFTS, dir=folder) as drafts, ExitStack() as stack:
+        with suppress(OSError):  # a file system without locks must not cost the backup
+            stack.enter_context(_locked(Path(drafts), fcntl.LOCK_EX))
+        draft = Path(drafts, _DRAFT)
+        draft.touch(mode=0o600)
+        yield draft
+
+
+@contextmanager
+def _locked(folder: Path, how: int) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _write_snapshot(engine: Engine, draft: Path) -> None:
