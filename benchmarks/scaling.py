@@ -81,7 +81,7 @@ def _statements(fleet: Fleet, solution: str) -> str:
     file = {"file": (source.name, variant(solution, 0))}
     client.post("/api/v1/courses/lab/assignments/samotnik/submissions", files=file).raise_for_status()
     with fleet.database.session() as db:
-        while leases.count_waiting(db, "", ["pascal"], 1) and (lease := leases.claim(db, "", ["pascal"])):
+        while leases.count_waiting(db, "", {"pascal": 1}, 1) and (lease := leases.claim(db, "", {"pascal": 1})):
             job = jobs.read_job(db, lease, 1)
             db.close()
             jobs.store_result(db, job, next(results), "")

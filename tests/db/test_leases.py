@@ -1,14 +1,19 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
-from labjudge.db import leases
+from labjudge.db import leases, workers
 from labjudge.db.clock import Clock
 from labjudge.db.failures import Unavailable
 from labjudge.db.leases import LEASE_SECONDS
 from labjudge.db.tables.submissions import Run
+from labjudge.services.access import OPERATOR
+from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
+from labjudge.worker.identity import identify
 from labjudge.worker.worker import SWEEP_SECONDS, TICK_SECONDS
 from tests.fixtures.databases import on_both_databases
 from tests.fixtures.queue import claim, let_time_pass, made_up, queued_jobs, seen, store, until
@@ -73,3 +78,43 @@ def test_a_worker_that_freezes_in_the_middle_of_storing_does_not_keep_the_job_lo
         until(lambda: leases.take_over(site.db))
     leases.take_over(site.db)  # on a busy machine it may have been cut off before it locked anything
     assert claim(site, "other").submission_id == submission
+
+
+@on_both_databases
+def test_one_students_jobs_of_every_kind_leave_a_slot_free_for_others(site):
+    site.submit("student1")
+    store(site, claim(site), made_up(50))
+    start_rejudge(site.db, OPERATOR, "lab", RejudgeFilter())
+    site.submit("student1", trial=True)
+    site.submit("student1")
+    held = [claim(site, worker, slots=3) for worker in ("w1", "w2")]
+    assert claim(site, "w3", slots=3) is None
+    other = site.submit("student2")
+    assert claim(site, "w3", slots=3).submission_id == other
+    for lease, kind in zip(held, ("explanation", "rejudge"), strict=True):
+        store(site, lease, made_up(100))
+        assert (claim(site, slots=3).kind, claim(site, slots=3)) == (kind, None)
+
+
+@on_both_databases
+def test_workers_that_claim_at_once_leave_a_slot_free_too(site):
+    for _ in range(6):
+        site.submit("student1")
+
+    def take(worker):
+        with site.database.session() as db:
+            return leases.claim(db, worker, {"python": 2})
+
+    with ThreadPoolExecutor(6) as threads:
+        for _ in range(5):
+            (held,) = filter(None, threads.map(take, "abcdef"))
+            with site.db.writing():
+                leases.give_back(site.db, held)
+
+
+def test_a_language_has_the_slots_of_the_workers_that_grade_it(site):
+    me = replace(identify(2), languages=("python", "java"))
+    with site.db.writing():
+        for worker in (me, replace(identify(3), languages=("python", "c"))):
+            workers.report_in(site.db, worker)
+    assert workers.slots_in_all(site.db, me) == {"python": 5, "java": 2}

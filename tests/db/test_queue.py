@@ -63,7 +63,8 @@ def test_workers_that_claim_at_once_never_get_the_same_job(site):
 
     def claim_all(worker):
         with site.database.session() as db:
-            return [lease.submission_id for lease in iter(lambda: leases.claim(db, worker, LANGUAGES), None)]
+            slots = dict.fromkeys(LANGUAGES, 1)
+            return [lease.submission_id for lease in iter(lambda: leases.claim(db, worker, slots), None)]
 
     with ThreadPoolExecutor(4) as pool:
         assert sorted(each for claimed in pool.map(claim_all, "abcd") for each in claimed) == submissions

@@ -1,7 +1,6 @@
 """The list of workers. It is for people and for quick takeovers; leases alone decide who holds a job."""
 
 from dataclasses import asdict, dataclass
-
 from typing import Any
 
 from sqlalchemy import delete, insert, or_, select, update

@@ -72,3 +72,11 @@ def test_a_port_in_use_gets_one_sentence_and_nothing_is_made(tmp_path):
         done = subprocess.run([*SERVE, "--port", str(port)], env=env, capture_output=True, text=True, check=False)
     (sentence,) = done.stderr.splitlines()
     assert (done.returncode, f"Port {port} is in use" in sentence, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_each_trusted_proxy_that_can_never_match_is_named(tmp_path, monkeypatch):
+    wrong = ["nginx", "10.0.0.5/24", "10.0.0.1:80", "*", "10.0.0.1 10.0.0.2"]
+    monkeypatch.setenv("LABJUDGE_TRUSTED_PROXIES", ", ".join(["::1", "172.16.0.0/12", *wrong]))
+    with serving(tmp_path, 5 + len(wrong), "--no-worker") as (client, printed):
+        client.get("/healthz")
+    assert re.findall("“(.*)” in LABJUDGE_TRUSTED_PROXIES can never match", printed) == wrong

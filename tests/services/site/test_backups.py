@@ -128,3 +128,13 @@ def test_the_commands_say_what_they_saved_and_restored(site, tmp_path, command_l
     assert (status, out.startswith("Saved 2 courses, 6 users and 1 submission in")) == (0, True)
     restored = command_line("restore", tmp_path / "site.db", LABJUDGE_DATA_DIR=str(tmp_path / "new"))
     assert restored == (0, "Restored 2 courses, 6 users and 1 submission.\n", "")
+
+
+def test_the_draft_of_a_killed_backup_is_named_and_that_of_a_running_one_is_not(site, tmp_path, command_line):
+    left = tmp_path / ".labjudge-killed"
+    left.mkdir()
+    (left / "draft").touch()
+    with backups._draft_in(tmp_path):
+        status, _, errors = command_line("backup", tmp_path / "new.db", **site.env)
+    (sentence,) = errors.splitlines()
+    assert (status, f"killed left {left}," in sentence) == (0, True)

@@ -25,7 +25,6 @@ from labjudge.db.workers import ALIVE
 from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.settings import Settings
 
-
 _DRAFTS, _DRAFT = ".labjudge-", "draft"
 
 
