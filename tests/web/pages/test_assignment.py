@@ -145,13 +145,19 @@ def test_the_submission_that_counts_can_be_found_however_old_it_is(site, visit):
 
 
 def test_uploads_are_still_offered_when_the_statement_cannot_be_made(visit, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise JudgeFailure(verbatim("no sandbox"))
 
     monkeypatch.setattr(statements, "get_statement", fail)
     reply = visit("student1").get(PAGE)
     assert reply.status_code == 200
     assert "You can still upload" in reply.text
+
+
+def test_a_formula_is_mathml_on_the_page_and_stays_text_for_programs(site, visit, tmp_path):
+    page = add_problem(site, tmp_path, "echo", {"statement.tex": r"At most $10^9$."})
+    assert "<msup><mn>10</mn><mn>9</mn></msup>" in visit("student1").get(page).text
+    assert "At most 10⁹." in statements.get_statement(site.db, site.actor("student1"), "lab", "echo").text
 
 
 def test_a_pdf_statement_is_offered_with_the_samples_and_limits_beside_it(site, visit, tmp_path):

@@ -113,7 +113,7 @@ def _assignment(
     assignment = get_assignment(db, actor, course, slug, lang)
     here = f"/courses/{assignment.course}/assignments/{assignment.slug}"
     try:
-        statement = statements.get_statement(db, actor, course, slug, lang)
+        statement = statements.get_statement(db, actor, course, slug, lang, with_tex=True)
     except (JudgeFailure, Refusal) as failure:  # uploads must still be taken
         log.error("The statement of %s could not be shown: %s", here, failure.message)
         statement = None
