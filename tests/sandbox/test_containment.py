@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 from labjudge.domain.limits import Limits
-from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM, Policy
+from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM, Policy, Quota
 from labjudge.sandbox.sandbox import Sandbox
 from tests.fixtures.canaries import AS_THE_SANDBOXES_USER
 from tests.fixtures.programs import built
 
-POLICIES = [PROGRAM, COMPILER, CHECKER, Policy(inspects_itself=True)]
+WRITER, CHECKED = Policy(quota=Quota()), Policy(checked=True)
+POLICIES = [PROGRAM, COMPILER, CHECKER, WRITER, CHECKED]
 LIMITS = Limits(cpu_ms=5000)
 READING = ["read", "list"]
 CHANGING = [
@@ -78,8 +79,9 @@ def test_a_file_outside_can_be_neither_read_nor_changed(tier, policy, probe, can
     before = canary.state()
     through_proc = f"/proc/self/root{canary.path}"
     for target in (canary.path, "../" * 12 + str(canary.path), through_proc):
-        # A linker is told that its chmod worked, though nothing is done.
-        assert probe.inside(policy, READING + CHANGING, target) == ["chmod"] * (policy.builds)
+        # These are said to have worked, though nothing is done.
+        pretended = {COMPILER: ["chmod"], WRITER: ["chmod", "touch"]}.get(policy, [])
+        assert probe.inside(policy, READING + CHANGING, target) == pretended
     assert canary.state() == before
 
 
@@ -91,7 +93,7 @@ def test_another_submissions_folder_is_out_of_reach(tier, policy, probe):
         assert probe.inside(policy, ["read", "list", "append", "create", "remove"], theirs) == []
 
 
-@pytest.mark.parametrize("policy", [PROGRAM, CHECKER])
+@pytest.mark.parametrize("policy", [PROGRAM, CHECKER, CHECKED])
 def test_nothing_can_be_left_in_the_working_folder_for_the_next_test(tier, policy, probe):
     assert probe.inside(policy, READING, "./probe") == READING
     assert probe.inside(policy, CHANGING, "./probe") == []
@@ -143,7 +145,7 @@ def test_no_listener_can_be_reached(tier, policy, kind, probe, canary):
         assert probe.outside([kind], target) == [kind]
 
 
-@pytest.mark.parametrize("policy", [PROGRAM, CHECKER])
+@pytest.mark.parametrize("policy", [PROGRAM, CHECKER, WRITER, CHECKED])
 def test_a_program_cannot_start_a_process(tier, policy, probe):
     assert probe.inside(policy, ["fork", "clone3", "spawn"]) == []
     assert probe.outside(["fork", "spawn"]) == ["fork", "spawn"]

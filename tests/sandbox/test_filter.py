@@ -8,11 +8,11 @@ import struct
 
 import pytest
 
-from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM
+from labjudge.sandbox.policy import CHECKER, COMPILER, PROGRAM, Policy, Quota
 from labjudge.sandbox.seccomp import compile_filter
 from labjudge.sandbox.syscalls import OWN_PID, rules
 
-POLICIES = [PROGRAM, COMPILER, CHECKER]
+POLICIES = [PROGRAM, COMPILER, CHECKER, Policy(quota=Quota(), checked=True)]
 LIBRARY = ctypes.CDLL("libseccomp.so.2")
 LIBRARY.seccomp_arch_resolve_name.restype = ctypes.c_uint32
 ALLOW, KILL, ERRNO = 0x7FFF0000, 0x80000000, 0x50000
@@ -76,6 +76,25 @@ def test_a_program_gets_the_same_answers_on_both_architectures(architecture):
         ("mmap", 0, 4096, 3, 0x21): NO_SUCH_CALL,
     }
     assert {call: decide(program, architecture, *call) for call in expected} == expected
+
+
+@pytest.mark.parametrize("architecture", ["x86_64", "aarch64"])
+def test_a_quota_and_a_checked_build_change_only_what_they_need(architecture):
+    plain, more = (compile_filter(rules(policy), architecture) for policy in (PROGRAM, POLICIES[-1]))
+    expected = {
+        ("mmap", 0, 2**44, 3, 0x4032): (KILL, ALLOW),
+        ("mmap", 0, 2**44, 3, 0x4031): (KILL, NO_SUCH_CALL),
+        ("mmap", 0, 2**32, 3, 0x4022): (KILL, KILL),
+        ("mmap", 0, 4096, 3, 0x4031): (NO_SUCH_CALL, NO_SUCH_CALL),
+        ("mmap", 0, 4096, 3, 0x22): (ALLOW, ALLOW),
+        ("prlimit64", 0, 4, 4096): (NO_SUCH_CALL, ERRNO),
+        ("prlimit64", 0, 4, 0): (ALLOW, ALLOW),
+        ("prlimit64", 0, 1, 4096): (NO_SUCH_CALL, NO_SUCH_CALL),
+        ("openat", 0, 0, os.O_TMPFILE | os.O_RDWR): (ALLOW, NO_SUCH_CALL),
+        ("renameat2", 0, 0, 0, 0, 1): (ERRNO | errno.EACCES, ALLOW),
+        ("renameat2", 0, 0, 0, 0, 4): (ERRNO | errno.EACCES, NO_SUCH_CALL),
+    }
+    assert {call: tuple(decide(each, architecture, *call) for each in (plain, more)) for call in expected} == expected
 
 
 def test_a_call_made_as_another_architecture_does_nothing():

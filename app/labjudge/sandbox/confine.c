@@ -129,7 +129,7 @@ static int bound_resources(const struct Request *request) {
     rlim_t seconds = request->cpu_ms / 1000 + 2;
     rlim_t address_bytes = request->address_bytes ? (rlim_t)request->address_bytes : RLIM_INFINITY;
     return bound(RLIMIT_CPU, seconds, seconds + 1) || bound(RLIMIT_AS, address_bytes, address_bytes) ||
-           bound(RLIMIT_FSIZE, request->output_bytes + 1, request->output_bytes + 1) ||
+           bound(RLIMIT_FSIZE, request->file_bytes + 1, request->file_bytes + 1) ||
            bound(RLIMIT_NPROC, threads, threads) || bound(RLIMIT_NOFILE, OPEN_FILES, OPEN_FILES) ||
            /* A recursive program may ask for more stack; it is measured as memory all the same. */
            bound(RLIMIT_STACK, request->stack_bytes, RLIM_INFINITY) ||

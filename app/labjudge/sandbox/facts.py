@@ -10,6 +10,8 @@ class Exceeded(StrEnum):
     MEMORY = "memory"
     OUTPUT = "output"
     THREADS = "threads"
+    FILES = "files"
+    FILE_SIZE = "file_size"
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ def require_room(request: Request, address_bytes: int) -> None:
         (resource.RLIMIT_AS, "-v", KIB, address_bytes),
         (resource.RLIMIT_DATA, "-d", KIB, address_bytes),
         (resource.RLIMIT_STACK, "-s", KIB, request.stack_bytes),
-        (resource.RLIMIT_FSIZE, "-f", KIB, request.output_bytes + 1),
+        (resource.RLIMIT_FSIZE, "-f", KIB, max(request.output_bytes, request.file_bytes) + 1),
         (resource.RLIMIT_CPU, "-t", 1, request.cpu_ms // 1000 + _SPARE_SECONDS),
         (resource.RLIMIT_NOFILE, "-n", 1, _OPEN_FILES),
     ):

@@ -17,7 +17,7 @@ from labjudge.sandbox.stage import lend
 
 SYSTEM_PATH = "/usr/bin:/bin"
 _HERE = Path(__file__).parent
-_SOURCES = ("supervisor.c", "confine.c", "watch.c")
+_SOURCES = ("supervisor.c", "confine.c", "watch.c", "quota.c")
 
 
 def supervisor_path() -> str:

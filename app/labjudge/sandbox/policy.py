@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
+from labjudge.domain.limits import MIB
+
 FEEDBACK = "feedback"
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    files: int = 16
+    """How many that it made may exist at once. A removed file counts for as long as it is open."""
+    file_bytes: int = 16 * MIB
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -13,6 +22,14 @@ class Policy:
     """It may write files in `feedback/`, which is emptied before each run."""
     inspects_itself: bool = False
     """It may read its own `maps`, `cmdline` and `environ` in /proc. A runtime learns the size of its stack so."""
+    quota: Quota | None = None
+    """It may make, change, rename and remove files, but no folders, in a working folder that is fresh for each run."""
+    checked: bool = False
+    """It may reserve a sanitizer's shadow memory, and inspect itself. valgrind needs a quota as well."""
+
+    def __post_init__(self) -> None:
+        if self.quota and (self.builds or self.feedback):
+            raise ValueError("a quota bounds one process that writes in one folder")
 
 
 PROGRAM = Policy()

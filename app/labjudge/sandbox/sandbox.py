@@ -14,11 +14,12 @@ from labjudge.sandbox.host_limits import require_room, require_threads
 from labjudge.sandbox.memory_files import memory_file, seal
 from labjudge.sandbox.parts import SYSTEM_PATH
 from labjudge.sandbox.policy import FEEDBACK, PROGRAM, Policy
-from labjudge.sandbox.stage import Folder
-from labjudge.sandbox.supervisor import Reply, Request, Stop, Supervisor
+from labjudge.sandbox.supervisor import UNCOUNTED, Reply, Request, Stop, Supervisor
 from labjudge.sandbox.tiers import SYSTEM_FILES, Tier, tier
+from labjudge.sandbox.working_folder import WorkingFolder
 
 _COMPILER_STACK_BYTES = 64 * MIB
+_SHADOW_BYTES = 1 << 45  # AddressSanitizer reserves about 20 TiB
 _KEPT_OF_A_FLOOD = 64 * KIB
 _ENVIRONMENT = {
     "PATH": SYSTEM_PATH,
@@ -43,21 +44,13 @@ class Sandbox:
         namespaces = tier() is Tier.NAMESPACES
         self._policy = policy
         self._turn = threading.Lock()
-        self._lent_for_a_run: list[str] = []
         with _own_failures(), contextlib.ExitStack() as undo:
-            self._folder = Folder(writable=policy.builds)
-            undo.callback(self._folder.remove)
-            folder = str(self._folder.path)
-            writable = ["/dev/null"]
-            if policy.builds:
-                writable.append(folder)
-            elif policy.feedback:
-                writable.append(str(self._folder.make_writable(FEEDBACK)))
-            readable = [*SYSTEM_FILES, *readable, *([] if policy.builds else [folder])]
-            self._supervisor = Supervisor(policy, folder, readable, writable, namespaces=namespaces)
+            self._folder = folder = undo.enter_context(WorkingFolder(policy))
+            readable, writable = [*SYSTEM_FILES, *readable, *folder.readable], ["/dev/null", *folder.writable]
+            self._supervisor = Supervisor(policy, folder.path, readable, writable, namespaces=namespaces)
             undo.callback(self._supervisor.close)
             for name, content in (files or {}).items():
-                self._folder.write(name, content, executable=name in executable)
+                folder.program.write(name, content, executable=name in executable)
             self._undo = undo.pop_all()
 
     def __enter__(self) -> Self:
@@ -89,57 +82,68 @@ class Sandbox:
         environment = [f"{name}={value}" for name, value in variables.items()]
         with self._turn, _own_failures():
             for _ in range(2):
-                self._lay_out(files)
+                self._folder.lay_out(files)
                 reply, stdout, printed = self._attempt(request, argv, environment, stdin)
                 if not _was_disturbed(reply):
                     break
             if reply.wait_status:
                 require_threads(limits.threads)
+            exceeded = self._exceeded_quota(reply) or _exceeded(reply, printed, limits)
         if reply.stop == Stop.STARVED:
             raise JudgeFailure("sandbox.overloaded")
         code = os.waitstatus_to_exitcode(reply.wait_status)
-        # Tracebacks and compilers name files by their full path, which differs from run to run.
-        folder = os.fsencode(self._folder.path) + b"/"
+        stderr = self._folder.without_its_path(reply.stderr)
         return Facts(
             exit_code=code if code >= 0 else None,
             signal=-code if code < 0 else None,
-            exceeded=_exceeded(reply, printed, limits),
+            exceeded=exceeded,
             cpu_ms=round(reply.cpu_us / 1000),
             wall_ms=round(reply.wall_us / 1000),
             memory_kib=reply.memory_kib,
             stack_kib=reply.stack_kib,
             stdout=stdout,
-            stderr=reply.stderr.replace(folder, b""),
-            stderr_end=reply.stderr_end.replace(folder, b""),
-            stderr_size=reply.stderr_size - reply.stderr.count(folder) * len(folder),
+            stderr=stderr,
+            stderr_end=self._folder.without_its_path(reply.stderr_end),
+            stderr_size=reply.stderr_size - (len(reply.stderr) - len(stderr)),
         )
 
     def collect(self, wanted: Callable[[str], bool]) -> dict[str, bytes]:
-        """The files in the working folder whose relative path is wanted."""
+        """The regular files in the working folder whose relative path is wanted, as the last run left them."""
         with self._turn, _own_failures():
             return self._folder.read(wanted)
 
     def _request(self, limits: Limits, bound_address_space: bool) -> Request:
-        compiler = self._policy.builds
-        stack = _COMPILER_STACK_BYTES if compiler else limits.memory_bytes
+        policy, quota = self._policy, self._policy.quota
         # Each thread reserves a whole stack. A compiler's children are not watched, so its bound is the tighter.
-        address = 2 * limits.memory_bytes + (0 if compiler and bound_address_space else 4096 * MIB)
-        numbers = (limits.cpu_ms, limits.wall_ms, limits.memory_bytes, limits.output_bytes, limits.threads)
-        bound = address if bound_address_space else 0
-        request = Request(*numbers, stack, bound, merge_streams=compiler, inspects_itself=self._policy.inspects_itself)
+        address = 2 * limits.memory_bytes + (0 if policy.builds and bound_address_space else 4096 * MIB)
+        if policy.checked:
+            address += _SHADOW_BYTES
+        request = Request(
+            cpu_ms=limits.cpu_ms,
+            wall_ms=limits.wall_ms,
+            memory_bytes=limits.memory_bytes,
+            output_bytes=limits.output_bytes,
+            threads=limits.threads,
+            stack_bytes=_COMPILER_STACK_BYTES if policy.builds else limits.memory_bytes,
+            address_bytes=address if bound_address_space and not policy.checked else 0,
+            file_bytes=quota.file_bytes if quota else limits.output_bytes,
+            files=quota.files if quota else UNCOUNTED,
+            merge_streams=policy.builds,
+            inspects_itself=policy.inspects_itself or policy.checked,
+        )
         require_room(request, address)
         return request
 
-    def _lay_out(self, files: Sequence[tuple[str, bytes]]) -> None:
-        """Leave nothing of the run before."""
-        while self._lent_for_a_run:
-            self._folder.unlink(self._lent_for_a_run.pop())
-        if self._policy.feedback:
-            for left in (self._folder.path / FEEDBACK).iterdir():
-                left.unlink()
-        for name, content in files:
-            self._folder.write(name, content)
-            self._lent_for_a_run.append(name)
+    def _exceeded_quota(self, reply: Reply) -> Exceeded | None:
+        if not self._policy.quota:
+            return None
+        if reply.stop == Stop.FILES:
+            return Exceeded.FILES
+        signalled = -os.waitstatus_to_exitcode(reply.wait_status) == signal.SIGXFSZ
+        if signalled or self._folder.has_a_file_grown_past(self._policy.quota.file_bytes):
+            return Exceeded.FILE_SIZE
+        self._folder.require_space()
+        return None
 
     def _attempt(self, request: Request, argv: Sequence[str], env: list[str], stdin: bytes) -> tuple[Reply, bytes, int]:
         """Input and output lie in memory files, so the judge has no pipe to tend while it waits."""

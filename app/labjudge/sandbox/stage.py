@@ -41,8 +41,8 @@ class Folder:
         _admit(self.path / name, 0o770)
         return self.path / name
 
-    def write(self, name: str, content: bytes, *, executable: bool = False) -> None:
-        """Only into a folder in which no command could have written."""
+    def write(self, name: str, content: bytes, *, executable: bool = False, changeable: bool = False) -> None:
+        """Only into a folder that holds nothing of a command's making."""
         name = _on_disk(name)
         relative = PurePosixPath(name)
         if relative.is_absolute() or ".." in relative.parts:
@@ -52,7 +52,7 @@ class Folder:
                 (self.path / parent).mkdir()
                 _admit(self.path / parent, stat.S_IMODE(self.path.stat().st_mode))
         with (self.path / name).open("xb") as file:
-            os.fchmod(file.fileno(), 0o755 if executable else 0o644)
+            os.fchmod(file.fileno(), 0o755 if executable else 0o666 if changeable else 0o644)
             file.write(content)
 
     def unlink(self, name: str) -> None:
@@ -63,20 +63,44 @@ class Folder:
             for parent in PurePosixPath(name).parents[:-1]:
                 os.rmdir(parent, dir_fd=self._descriptor)
 
+    def link_to_all_in(self, other: "Folder") -> None:
+        for entry in other.path.iterdir():
+            os.symlink(entry, entry.name, dir_fd=self._descriptor)
+
+    def empty(self) -> None:
+        """For a folder with no subfolders."""
+        for entry in self.path.iterdir():
+            os.unlink(entry.name, dir_fd=self._descriptor)
+
+    def sizes(self) -> dict[str, int]:
+        """Of the regular files at its top."""
+        with os.scandir(self.path) as entries:
+            return {entry.name: entry.stat().st_size for entry in entries if entry.is_file(follow_symlinks=False)}
+
     def read(self, wanted: Callable[[str], bool]) -> dict[str, bytes]:
         """Regular files only, and through no link."""
         found = {}
         for parent, _, names, descriptor in os.fwalk(".", dir_fd=self._descriptor):
             for name in names:
                 relative = os.fsencode(PurePosixPath(parent, name)).decode(errors="replace")
-                if wanted(relative) and stat.S_ISREG(os.stat(name, dir_fd=descriptor, follow_symlinks=False).st_mode):
-                    with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=descriptor), "rb") as file:
-                        found[relative] = file.read()
+                if wanted(relative) and (content := _read_regular(name, descriptor)) is not None:
+                    found[relative] = content
         return dict(sorted(found.items()))
 
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
         os.close(self._descriptor)
+
+
+def _read_regular(name: str, folder: int) -> bytes | None:
+    mode = os.stat(name, dir_fd=folder, follow_symlinks=False).st_mode
+    if not stat.S_ISREG(mode):
+        return None
+    # C's `open` with no mode may make a file that its owner cannot read. No command runs now, to put a link there.
+    if not mode & stat.S_IRUSR and not is_root():
+        os.chmod(name, stat.S_IRUSR, dir_fd=folder)
+    with os.fdopen(os.open(name, os.O_RDONLY | os.O_NOFOLLOW, dir_fd=folder), "rb") as file:
+        return file.read()
 
 
 def _on_disk(name: str) -> str:

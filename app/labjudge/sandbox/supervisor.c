@@ -5,7 +5,7 @@
  * answer is the kernel's Landlock version. Each later packet is a Request with two memory files attached, the
  * command's standard input and a place for its output. The supervisor forks; the child confines itself (confine.c) and
  * executes the command; the parent measures it until it ends or passes a limit (watch.c), kills its process group, and
- * answers with a Reply. It knows no verdicts.
+ * answers with a Reply. It knows no verdicts. Under a quota it also counts the command's files (quota.c).
  *
  * The command prints into a pipe. Given the file itself, it would erase its output by opening /dev/stdout again.
  *
@@ -128,10 +128,12 @@ static void run_one(int child_signals) {
     receive_request(files);
     open_pipe(output), open_pipe(errors);
     fcntl(output[0], F_SETPIPE_SZ, OUTPUT_PIPE_BYTES); /* only for speed */
+    int file_calls = incoming.request.files == UNCOUNTED ? -1 : start_counting_files();
     pid_t child = start(files[0], incoming.request.merge_streams ? errors[1] : output[1], errors[1]);
     if (incoming.request.inspects_itself) hold_own_files(child);
     /* The writing ends stay open here, so that a pipe never reads as ended while the child lives. */
-    watch(child, &incoming.request, &(struct Streams){output[0], errors[0], files[1]}, child_signals, &outgoing.reply);
+    struct Streams streams = {output[0], errors[0], files[1], file_calls};
+    watch(child, &incoming.request, &streams, child_signals, &outgoing.reply);
     if (send(JUDGE, &outgoing, sizeof outgoing.reply + copy_stderr(outgoing.text), MSG_NOSIGNAL) < 0) _exit(0);
     for (int end = 0; end < 2; end++) close(files[end]), close(output[end]), close(errors[end]);
     release_own_files();

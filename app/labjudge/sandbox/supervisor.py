@@ -20,8 +20,9 @@ from labjudge.sandbox.stage import NOBODY, is_root
 
 # These mirror supervisor.h and watch.c.
 _STDERR_START_BYTES, _STDERR_END_BYTES = 32 * 1024, 64 * 1024
-_REQUEST, _REPLY, _GREETING = struct.Struct("10q"), struct.Struct("8q"), struct.Struct("q")
+_REQUEST, _REPLY, _GREETING = struct.Struct("12q"), struct.Struct("8q"), struct.Struct("q")
 _PATIENCE = 20
+UNCOUNTED = -1
 
 _SLACK_SECONDS = 120
 
@@ -34,6 +35,7 @@ class Stop(IntEnum):
     OUTPUT = 4
     THREADS = 5
     STARVED = 6
+    FILES = 7
 
 
 class Request(NamedTuple):
@@ -44,6 +46,8 @@ class Request(NamedTuple):
     threads: int
     stack_bytes: int
     address_bytes: int
+    file_bytes: int
+    files: int
     merge_streams: bool
     inspects_itself: bool
 

@@ -160,9 +160,10 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
     while (!reply->stop) {
         /* Waking for each small write would slow a program that prints line by line, so a trickle is left to gather. */
         struct pollfd events[] = {
-            {child_signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {streams->output, POLLIN, 0}, {streams->errors, POLLIN, 0},
+            {child_signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {streams->file_calls, POLLIN, 0},
+            {streams->output, POLLIN, 0}, {streams->errors, POLLIN, 0},
         };
-        poll(events, trickling ? 2 : 4, trickling ? 1 : LOOK_EVERY_MS);
+        poll(events, trickling ? 3 : 5, trickling ? 1 : LOOK_EVERY_MS);
         if (events[0].revents && has_ended(child, child_signals)) break;
         if (events[1].revents) {
             end_group(child, reply);
@@ -176,13 +177,18 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
         }
 
         int64_t now = microseconds(CLOCK_MONOTONIC);
-        if (now - looked < LOOK_EVERY_MS * 1000) continue;
-        watched_us += smaller(now - looked, LONGEST_GAP_US);
-        looked = now;
-        reply->stop = look_at_usage(child, request, reply);
-        if (reply->stop || watched_us <= request->wall_ms * 1000) continue;
-        if (!group_is_awake(child) && ++found_asleep == LOOKS_ASLEEP) reply->stop = STOP_WALL;
-        if (watched_us > PATIENCE * request->wall_ms * 1000) reply->stop = STOP_STARVED;
+        int due = now - looked >= LOOK_EVERY_MS * 1000, call_waits = events[2].revents & POLLIN;
+        /* The bound on files rests on the count of threads, so that is taken before each call. */
+        if (due || call_waits) reply->stop = look_at_usage(child, request, reply);
+        if (due) {
+            watched_us += smaller(now - looked, LONGEST_GAP_US);
+            looked = now;
+        }
+        if (due && !reply->stop && watched_us > request->wall_ms * 1000) {
+            if (!group_is_awake(child) && ++found_asleep == LOOKS_ASLEEP) reply->stop = STOP_WALL;
+            if (watched_us > PATIENCE * request->wall_ms * 1000) reply->stop = STOP_STARVED;
+        }
+        if (call_waits && !reply->stop) reply->stop = answer_file_call(request);
     }
     reply->wall_us = microseconds(CLOCK_MONOTONIC) - started;
     /* The second number in schedstat is the nanoseconds spent waiting for a processor. */
@@ -190,4 +196,5 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
     end_group(child, reply);
     while (drain(streams->errors) + pass_on(streams, request, &printed)) continue;
     reply->stderr_size = kept.size;
+    if (request->files != UNCOUNTED && most_files_held() > request->files) reply->stop = STOP_FILES;
 }
