@@ -42,6 +42,8 @@ class Launch:
     env: dict[str, str] = field(default_factory=dict)
     readable: tuple[str, ...] = ()
     executable: frozenset[str] = frozenset()
+    inspects_itself: bool = False
+    """As in the sandbox's policy."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class Crash:
     """What a language can add to a bare signal or exit code."""
 
     summary: Message | None = None
-    """Chosen by the exit code alone, as it is shown for secret tests too."""
+    """Quotes nothing that the program printed, as it is shown for secret tests too."""
     detail: Message | None = None
     out_of_memory: bool = False
 

@@ -24,7 +24,7 @@ class Run:
     limits: Limits
     """With the language's allowance of time."""
     crash: Message | None = None
-    """Safe for a secret test. With MEMORY it is set only to point at recursion."""
+    """Safe for a secret test. With MEMORY it is set only to point at recursion; with a passed quota it names that."""
     crash_detail: Message | None = None
     """Taken from what the program printed, so it may quote a secret test."""
 
@@ -39,9 +39,8 @@ class Runner(ExitStack):
         program = self._program
         toolchain = toolchain_of(program.language)
         self._launch = program.language.launch(program, toolchain)
-        box = Sandbox(
-            self._policy, files=program.files, executable=self._launch.executable, readable=self._launch.readable
-        )
+        policy = replace(self._policy, inspects_itself=True) if self._launch.inspects_itself else self._policy
+        box = Sandbox(policy, files=program.files, executable=self._launch.executable, readable=self._launch.readable)
         self._box = self.enter_context(box)
         return self
 
@@ -64,6 +63,11 @@ class Runner(ExitStack):
         return self._box.collect(wanted)
 
     def _interpret(self, facts: Facts, limits: Limits) -> Run:
+        quota = self._policy.quota
+        if quota and facts.exceeded is Exceeded.FILES:
+            return Run(facts, limits, say("sandbox.too_many_files", count=quota.files))
+        if quota and facts.exceeded is Exceeded.FILE_SIZE:
+            return Run(facts, limits, say("sandbox.file_too_large", size=quota.file_bytes))
         # A collector may spend all the time that is left on a full heap before it gives up.
         if facts.exceeded is Exceeded.CPU and facts.memory_kib * KIB > limits.memory_bytes:
             return Run(replace(facts, exceeded=Exceeded.MEMORY), limits)

@@ -55,6 +55,5 @@ def installation(tool: Path) -> tuple[str, ...]:
     prefix = tool.parent.parent
     if prefix == Path("/usr"):
         return ()
-    return tuple(
-        str(prefix / name) for name in ("bin", "lib", "lib64", "libexec", "include") if (prefix / name).is_dir()
-    )
+    names = ("bin", "lib", "lib64", "libexec", "include", "share/zoneinfo")
+    return tuple(str(prefix / name) for name in names if (prefix / name).is_dir())

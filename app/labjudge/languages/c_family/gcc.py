@@ -79,6 +79,9 @@ def read_crash(facts: Facts, program: Program) -> Crash:
     if facts.signal == signal.SIGSEGV and _static_bytes(program.files[program.entry]) > MAX_MEMORY_BYTES:
         return Crash(out_of_memory=True)
     ending = printable(facts.stderr_end)
+    refused = re.search(r"fopen: writing to (.{1,200}) is not allowed\n", ending)
+    if refused and facts.signal == signal.SIGSEGV:
+        return Crash(say("crash.write_refused"), say("crash.refused_file", file=refused[1]))
     thrown = re.search(
         r"terminate called after throwing an instance of '(.{1,200})'\n(?: +what\(\): +(.{1,300}))?", ending
     )

@@ -18,6 +18,7 @@ _YOUNG_MIB = 16
 # The same few threads, the same locale and the same encoding on every host; and nothing of the JVM's own on stdout.
 _JVM_FLAGS = (
     *("-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-XX:-UseContainerSupport"),
+    "-Djava.io.tmpdir=.",
     *("-XX:+DisableAttachMechanism", "-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xshare:auto"),
     *(
         "-Dfile.encoding=UTF-8",

@@ -18,7 +18,7 @@ from labjudge.sandbox.facts import Facts
 _OPTIONS = ("-Xutf8", "-Xint_max_str_digits=0")
 _COMPILED = (".start.pyc", ".main.code")
 # A fixed seed keeps the order of a set, and so the verdict, the same from run to run.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"}
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1", "PYTHON_CPU_COUNT": "2"}
 _ONLY_DEFINES = r"(?:import|from|def|class|async)\b|[@)\]}]|[\w, ]++(?::[^=\n]*+)?="
 _HINTS = {
     "EOFError": "no_more_input",
@@ -85,7 +85,7 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
         places[name] = staged_name(split_extension(name)[0] + ".py", places.values())
     files = {place: _portable(source.files[name]).encode() for name, place in places.items()}
     names = {place: name for name, place in places.items()}
-    workspace.stage({**files, ".start.py": (SUPPORT / "python_start.py").read_bytes()}, names)
+    workspace.stage({**files, ".start.py": _starter(files)}, names)
     # A draft that nothing imports may be as broken as it likes.
     checked = _reached(source.main, {name: _imported(text) for name, text in source.files.items()})
     check = (SUPPORT / "python_check.py").read_text(encoding="utf-8")
@@ -99,6 +99,13 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     return Program(PYTHON, files | workspace.collect(lambda name: name in _COMPILED), places[source.main], names)
 
 
+def _starter(files: Mapping[str, bytes]) -> bytes:
+    start = (SUPPORT / "python_start.py").read_bytes()
+    if any(b"multiprocessing" in text for text in files.values()):
+        return (SUPPORT / "python_semaphores.py").read_bytes() + start
+    return start
+
+
 def _portable(text: str) -> str:
     """The clean copy is UTF-8, whatever its first two lines say; and a file is opened only to be read."""
     text = re.sub(r"""(\bopen\(.{0,200}?["']rb?)\+(b?["'])""", r"\1\2", text) if "r+" in text or "rb+" in text else text
@@ -108,7 +115,8 @@ def _portable(text: str) -> str:
 
 def _launch(program: Program, toolchain: Toolchain) -> Launch:
     argv = [str(toolchain.path), "-SB", *_OPTIONS, _COMPILED[0], program.entry]
-    return Launch(lambda _: argv, _ENVIRONMENT, toolchain.readable)
+    # Python 3.14 reads the size of its stack from its maps, and without them takes it for 4 MB.
+    return Launch(lambda _: argv, _ENVIRONMENT, toolchain.readable, inspects_itself=True)
 
 
 def _read_crash(facts: Facts, program: Program) -> Crash:
@@ -128,9 +136,19 @@ def _read_crash(facts: Facts, program: Program) -> Crash:
         detail = say("crash.raised_at", exception=raised[0], file=file, line=int(own[-1][2]))
     else:
         detail = say("crash.raised", exception=raised[0])
+    if raised[1] == "RecursionError" and _memoises_with_a_low_limit(program):
+        return Crash(say("crash.memoised_recursion"), detail)
     if hint := _HINTS.get(raised[1]):
         detail = say("crash.with_hint", detail=detail, hint=say(f"crash.hint_{hint}"))
     return Crash(summary, detail)
+
+
+def _memoises_with_a_low_limit(program: Program) -> bool:
+    """These two versions count calls that pass through C against a limit that no setting changes."""
+    toolchain = _toolchain()
+    if not (toolchain and toolchain.version.startswith(("python 3.12.", "python 3.13."))):
+        return False
+    return any(re.search(rb"\blru_cache\b|@(\w+\.)?cache\b", program.files.get(place, b"")) for place in program.names)
 
 
 PYTHON = Language(

@@ -2,11 +2,14 @@
 
 import builtins
 import marshal
+import posix
 import sys
 from _sitebuiltins import Quitter
 
 # Deep enough for any honest recursion, and shallow enough for an endless one to end in RecursionError.
 sys.setrecursionlimit(200_000)
+# A pool starts a thread for each processor, which on a large host would pass the limit of threads.
+vars(posix)["cpu_count"] = lambda: 2
 del sys.argv[0]
 script = sys.argv[0]
 with open(".main.code", "rb") as file:  # noqa: PTH123

@@ -1,18 +1,25 @@
-/* `fstream file("input.txt")` and the mode "r+" ask to write as well, which no program may. They get to read.
+/* `fstream file("input.txt")` and the mode "r+" ask to write as well, which a program seldom may. They get to read.
+ * A refused write is said on stderr, as the crash that usually follows would not show its cause.
  * Compiled as C or as C++, and linked only into a program that may need it. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 typedef FILE *Open(const char *, const char *);
 
 FILE *fopen64(const char *path, const char *mode) {
-    Open *plain = (Open *)dlsym(RTLD_NEXT, "fopen64");
+    Open *plain = __extension__(Open *)dlsym(RTLD_NEXT, "fopen64");
     FILE *file = plain(path, mode);
-    return file || mode[0] != 'r' || !strchr(mode, '+') ? file : plain(path, "r");
+    int cause = errno;
+    if (file) return file;
+    if (mode[0] == 'r') return strchr(mode, '+') ? plain(path, "r") : NULL;
+    if (cause == EACCES || cause == EROFS) fprintf(stderr, "fopen: writing to %.200s is not allowed\n", path);
+    errno = cause;
+    return NULL;
 }
 
 FILE *fopen(const char *path, const char *mode) { return fopen64(path, mode); }

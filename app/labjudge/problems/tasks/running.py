@@ -59,6 +59,8 @@ def failure_of(run: "Run") -> Failure | None:
             return Failure(Verdict.MEMORY_LIMIT, say(code, size=limits.memory_bytes))
         case Exceeded.OUTPUT:
             return Failure(Verdict.OUTPUT_LIMIT, say("judge.output", size=limits.output_bytes))
+        case Exceeded.FILES | Exceeded.FILE_SIZE:
+            return Failure(Verdict.OUTPUT_LIMIT, run.crash)
         case Exceeded.THREADS:
             return Failure(Verdict.RUNTIME_ERROR, say("judge.threads", count=limits.threads))
         case None:
