@@ -17,6 +17,7 @@ from labjudge.db.tables.people import CredentialKind, Membership, Role, User
 from labjudge.domain.settings import Settings
 from labjudge.services.access import OPERATOR, staff_course
 from labjudge.services.accounts.credentials import issue
+from labjudge.services.groups import GroupNames
 from labjudge.services.site.site import open_site
 
 GROUPS = 20
@@ -53,10 +54,13 @@ def enrol(db: Db, role: Role, count: int) -> list[Member]:
     course_id = staff_course(db, OPERATOR, "lab").id
     users = [User(login=f"{role}{number:05}", name=f"Made-up {role} {number}") for number in range(count)]
     with db.writing():
+        groups = GroupNames(db, course_id)
         db.add_all(users)
         db.flush()
         for user in users:
-            db.add(Membership(course_id=course_id, user_id=user.id, role=role, lab_group=f"G{user.id % GROUPS}"))
+            group = groups.find_or_add(f"G{user.id % GROUPS}")
+            db.add(Membership(course_id=course_id, user_id=user.id, role=role, lab_group=group))
+        groups.save()
         kinds = (CredentialKind.TOKEN, CredentialKind.SESSION)
         return [Member(user.id, *(issue(db, kind, user.id, days=1)[0] for kind in kinds)) for user in users]
 

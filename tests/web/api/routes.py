@@ -65,7 +65,14 @@ ROUTES = {
     f"POST {COURSE}/people": Route(STAFF, 201, json(login="new", name="N", email="n@x", lab_group="A", student_id="1")),
     f"GET {COURSE}/people/{{login}}": Route(STAFF),
     f"PATCH {COURSE}/people/{{login}}": Route(STAFF, 200, json(name="N", email="n@x", lab_group="B", student_id="1")),
+    f"POST {COURSE}/people/{{login}}/dry-run": Route(STAFF, 200, json(lab_group="B")),
     f"POST {COURSE}/people/{{login}}/link": Route(STAFF, 201),
+    f"GET {COURSE}/lab-groups": Route(STAFF),
+    f"POST {COURSE}/lab-groups": Route(STAFF, 201, json(name="C")),
+    f"PATCH {COURSE}/lab-groups/{{id}}": Route(STAFF, 200, json(name="C")),
+    f"DELETE {COURSE}/lab-groups/{{id}}": Route(STAFF, 409),  # it has a student
+    f"POST {COURSE}/lab-groups/{{id}}/merge": Route(STAFF, 200, json(into=2)),
+    f"POST {COURSE}/lab-groups/{{id}}/merge/dry-run": Route(STAFF, 200, json(into=2)),
     f"POST {COURSE}/links": Route(STAFF, 201, json(lab_group="A", everyone=True)),
     f"POST {COURSE}/roster": Route(STAFF, 200, {"files": {"file": ("class.csv", b"login,name\nnew,New Student\n")}}),
     f"GET {COURSE}/exports/scores": Route(STAFF),
@@ -130,6 +137,7 @@ def furnish(site):
     submission = site.graded("student1", 40)
     ids = {
         "submissions": submission,
+        "lab-groups": ta.get("/api/v1/courses/lab/lab-groups").json()["items"][0]["id"],
         "comments": ta.post(f"/api/v1/submissions/{submission}/comments", json={"text": "Nearly."}).json()["id"],
         "rejudges": ta.post("/api/v1/courses/lab/rejudges", json={}).json()["id"],
         "tokens": site.client("student1").post("/api/v1/me/tokens", json={}).json()["id"],

@@ -39,6 +39,8 @@ def address(route, site, tmp_path):
     makers = {
         "submission_id": lambda: second if path.endswith("/retry") else first,
         "secret": lambda: links.create_link(db, ta, "lab", "student1", "").url.rpartition("/")[2],
+        "group_id": lambda: 1,
+        "into": lambda: 2,
         "token_id": lambda: tokens.create_token(db, site.actor("student1")).id,
         "comment_id": lambda: comments.add_comment(db, ta, first, "A comment").id,
         "key": lambda: mistakes.mistake_groups(db, ta, "lab", slug, "en").items[0].key,
@@ -47,6 +49,7 @@ def address(route, site, tmp_path):
     }
     made = {name: make() for name, make in makers.items() if f"{{{name}}}" in path}
     query = f"?old={first}&new={second}" if path.endswith("/diff") else ""
+    query = "?merged=1&into=2" if path.endswith("/merge") else query
     return path.format(course="lab", slug=slug, login="student1", name="a.png", decision="discard", **made) + query
 
 

@@ -11,6 +11,16 @@ from labjudge.db.tables.versions import ProblemVersion
 from labjudge.domain.views import Feedback
 
 
+class TaAccess(StrEnum):
+    """What a course allows its TAs who are not leads."""
+
+    EVERYTHING = "everything"
+    ALL_STUDENTS = "all_students"
+    """They work with any student, and leave settings, people and rejudges to the leads."""
+    OWN_GROUPS = "own_groups"
+    """The same, with only the students of the lab groups that they are tied to."""
+
+
 class Course(Base):
     __tablename__ = "courses"
 
@@ -18,6 +28,7 @@ class Course(Base):
     slug: Mapped[str] = mapped_column(unique=True)
     title: Mapped[str]
     time_zone: Mapped[str]
+    ta_access: Mapped[TaAccess] = mapped_column(default=TaAccess.EVERYTHING, server_default=TaAccess.EVERYTHING.value)
     created_at: Mapped[CreatedAt]
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from labjudge.db.tables.base import Base, CreatedAt, Id
@@ -41,6 +41,8 @@ class Membership(Base):
     student_id: Mapped[str | None]
     """The registrar's number, with its leading zeros."""
     active: Mapped[bool] = mapped_column(default=True)
+    lead: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A TA whom the course's `ta_access` does not limit."""
 
     user: Mapped[User] = relationship()
 

@@ -13,8 +13,9 @@ from labjudge.db.tables.courses import Assignment, Counting, GroupDeadline, Pena
 from labjudge.domain.errors import Refusal
 from labjudge.domain.views import Feedback
 from labjudge.services import audit
-from labjudge.services.access import Actor, staff_assignment
+from labjudge.services.access import Actor, lock_course, staff_assignment
 from labjudge.services.assignments.versions import open_version
+from labjudge.services.groups import GroupNames
 from labjudge.services.names import clean_line, shown
 from labjudge.services.times import to_utc
 
@@ -89,6 +90,7 @@ def update_settings(db: Db, actor: Actor, course: str, slug: str, changes: Setti
     values = _cleaned(changes, zone)
     get_settings(db, actor, course, slug)  # unpacks the problem, which may be slow, before the lock is taken
     with db.writing():
+        lock_course(db, assignment.course_id)  # so that no lab group is renamed meanwhile
         db.refresh(assignment, with_for_update={"key_share": True})
         if "problem_settings" in changes:
             values["problem_settings"] = _problem_settings(db, assignment, changes["problem_settings"])
@@ -153,13 +155,25 @@ def _group_deadlines(db: Db, assignment: Assignment) -> dict[str, datetime]:
     return dict(sorted(rows.all()))
 
 
+def _by_group(db: Db, assignment: Assignment, asked: dict[str, datetime | None]) -> dict[str, datetime | None]:
+    """Under the groups' own names. A group that is given a deadline is made if there is none."""
+    groups = GroupNames(db, assignment.course_id)
+    found: dict[str, datetime | None] = {}
+    for text, time in asked.items():
+        if not clean_line(text, "lab_group"):
+            raise Refusal("assignments.unnamed_group")
+        deadline = time and to_utc(time, assignment.course.time_zone)
+        name = groups.find_or_add(text) if deadline else groups.find(text)
+        if name and found.setdefault(name, deadline) != deadline:
+            raise Refusal("groups.named_twice", name=name)
+    groups.save()
+    return found
+
+
 def _change_group_deadlines(
     db: Db, assignment: Assignment, before: dict[str, datetime], asked: dict[str, datetime | None]
 ) -> dict[str, datetime]:
-    zone = assignment.course.time_zone
-    cleaned = {clean_line(group, "lab_group"): time and to_utc(time, zone) for group, time in asked.items()}
-    if "" in cleaned:
-        raise Refusal("assignments.unnamed_group")
+    cleaned = _by_group(db, assignment, asked)
     after = {group: time for group, time in (before | cleaned).items() if time}
     if len(after) > MAX_GROUP_DEADLINES:
         raise Refusal("assignments.too_many_groups", limit=MAX_GROUP_DEADLINES)

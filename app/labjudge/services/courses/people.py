@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Course
+from labjudge.db.tables.lab_groups import LabGroup
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.errors import Conflict, Forbidden, Refusal
 from labjudge.domain.messages import say
@@ -18,6 +19,7 @@ from labjudge.services.access import Actor, lock_course, membership, staff_cours
 from labjudge.services.accounts.identity import Unconfirmed, described, differences, has_name, repeats
 from labjudge.services.accounts.links import can_reach, links_stopped_by_joining
 from labjudge.services.accounts.users import ensure_user, shut_out
+from labjudge.services.groups import GroupNames
 from labjudge.services.names import clean_email, clean_line, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
@@ -63,8 +65,7 @@ def get_person(db: Db, actor: Actor, course: str, login: str) -> Person:
 
 
 def lab_groups(db: Db, actor: Actor, course: str) -> list[str]:
-    groups = select(Membership.lab_group).where(Membership.course_id == staff_course(db, actor, course).id)
-    return sorted(group for group in db.scalars(groups.where(Membership.active).distinct()) if group)
+    return sorted(db.scalars(select(LabGroup.name).where(LabGroup.course_id == staff_course(db, actor, course).id)))
 
 
 def add_person(
@@ -92,7 +93,7 @@ def add_person(
         user = ensure_user(db, login, name, email)
         if db.get(Membership, (found.id, user.id)):
             raise Conflict("people.already_in", login=user.login, course=found.slug)
-        place = _membership_values({"role": role, "lab_group": lab_group, "student_id": student_id})
+        place = _membership_values(db, found.id, {"role": role, "lab_group": lab_group, "student_id": student_id})
         member = Membership(course_id=found.id, user=user, user_id=user.id, **place)
         _refuse_shared_student_id(db, member)
         name, email = clean_line(name, "name"), clean_email(email)
@@ -133,7 +134,7 @@ def update_person(
         changed = audit.change(user, **account)
         if changed and not reached:
             raise Forbidden("accounts.out_of_reach", login=user.login)
-        changed |= audit.change(member, **_membership_values(changes))
+        changed |= audit.change(member, **_membership_values(db, member.course_id, changes))
         if user.id == actor.id and not actor.admin and (member.role is not Role.TA or not member.active):
             raise Conflict("people.yourself")
         new_email = user.email if "email" in changed else None
@@ -170,14 +171,16 @@ def _locked_course(db: Db, actor: Actor, course: str) -> Course:
     return found
 
 
-def _membership_values(changes: PersonChanges) -> dict[str, object]:
+def _membership_values(db: Db, course_id: int, changes: PersonChanges) -> dict[str, object]:
     values: dict[str, object] = {}
     if "role" in changes:
         if changes["role"] not in (Role.STUDENT, Role.TA):
             raise Refusal("people.role")
         values["role"] = Role(changes["role"])
     if "lab_group" in changes:
-        values["lab_group"] = clean_line(changes["lab_group"], "lab_group") or None
+        groups = GroupNames(db, course_id)
+        values["lab_group"] = groups.find_or_add(changes["lab_group"])
+        groups.save()
     if "student_id" in changes:
         values["student_id"] = clean_line(changes["student_id"], "student_id") or None
     if "active" in changes:

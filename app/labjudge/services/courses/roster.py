@@ -1,8 +1,9 @@
 """Importing a class list: all of it or none, adding and updating students but never removing or demoting anyone."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from sqlalchemy import select
@@ -17,7 +18,8 @@ from labjudge.services.access import Actor, lock_course, staff_course
 from labjudge.services.accounts.links import links_stopped_by_joining, within_reach_of
 from labjudge.services.courses.classlist.matching import Account, match, same_number
 from labjudge.services.courses.classlist.reading import read_class_list
-from labjudge.services.courses.classlist.students import ListedStudent
+from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
+from labjudge.services.courses.roster_groups import ListedGroups
 from labjudge.services.names import lookup_key, shown
 
 
@@ -93,27 +95,39 @@ def import_roster(
     sheet: str | None = None,
     lang: Lang = "en",
     corrected: Collection[str] = (),
+    through: Callable[[Callable[[], None]], object] | None = None,
 ) -> RosterImport:
-    """Each of `corrected` settles a doubt, as `ROW:LOGIN`: that row holds that student's right number."""
+    """Each of `corrected` settles a doubt, as `ROW:LOGIN`: that row holds that student's right number.
+
+    `through` is given the step that stores the list once it is read, to run it under a preview of scores. In a dry
+    run, it must roll that step back.
+    """
     course_id = staff_course(db, actor, course).id
     listed = read_class_list(shown(filename), content, sheet)
-    if dry_run:
-        plan = _Plan(db, actor, course_id, shown(filename), listed.students, corrected)
-    else:
-        try:
-            with db.writing():
-                lock_course(db, course_id)
-                plan = _Plan(db, actor, course_id, shown(filename), listed.students, corrected)
-                plan.apply()
-        except IntegrityError:
-            raise Conflict("roster.raced") from None
+    make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
+    plans = [make_plan()] if dry_run else []
+
+    def store() -> None:
+        with db.writing():
+            lock_course(db, course_id)
+            plans.append(make_plan())
+            plans[-1].apply()
+
+    try:
+        if through:
+            through(store)
+        elif not dry_run:
+            store()
+    except IntegrityError:
+        raise Conflict("roster.raced") from None
+    plan = plans[0]
     notes = sorted([*listed.notes, *plan.notes], key=lambda note: note.params["row"])
     return RosterImport(
-        students=[plan.previewed(each) for each in plan.students] if dry_run else plan.students,
+        students=plan.previewed if dry_run else plan.students,
         notes=[note.render(lang) for note in notes],
         columns=list(listed.columns),
         unused_columns=list(listed.unused_columns),
-        not_listed=plan.not_listed(),
+        not_listed=plan.not_listed,
         dry_run=dry_run,
         doubts=plan.doubts,
     )
@@ -129,7 +143,8 @@ class _Plan:
         listed: tuple[ListedStudent, ...],
         corrected: Collection[str],
     ) -> None:
-        self.db, self.actor, self.course_id = db, actor, course_id
+        self.db, self.actor, self.course_id, self.file = db, actor, course_id, file
+        self.groups = ListedGroups(db, course_id)
         users = db.execute(select(User, within_reach_of(actor).label("reached"))).all()
         self.users: dict[str, User] = {user.login: user for user, _ in users}
         self.reached = {user.login for user, reached in users if reached}
@@ -140,6 +155,8 @@ class _Plan:
         matching = match(file, listed, self._accounts(), {_correction(each) for each in corrected})
         self.notes: list[Message] = matching.notes
         self.students = [self._planned(*pair) for pair in zip(listed, matching.logins, strict=True)]
+        self.previewed = [self._previewed(each) for each in self.students]
+        self.not_listed = self._not_listed()
         self.doubts = [_doubt(self.listed[row], *namesakes) for row, namesakes in matching.doubts.items()]
         for student in self.students:
             if student.change is RosterChange.NEW:
@@ -147,7 +164,7 @@ class _Plan:
                     maybe = say("roster.maybe_corrected", login=other.login, number=other.student_id, row=student.row)
                     self._note(self.listed[student.row], maybe)
 
-    def previewed(self, student: RosterStudent) -> RosterStudent:
+    def _previewed(self, student: RosterStudent) -> RosterStudent:
         """Of an account that is used outside the caller's courses, a preview repeats only what the list says."""
         user, listed = self.users.get(student.login), self.listed[student.row]
         if user is None or user.id in self.members or user.login in self.reached:
@@ -171,9 +188,8 @@ class _Plan:
         user = self.users.get(login)
         if user is None:
             name = listed.name or ""
-            return RosterStudent(
-                listed.row, login, name, listed.email, listed.student_id, listed.group, RosterChange.NEW
-            )
+            group = self._group(listed, None)
+            return RosterStudent(listed.row, login, name, listed.email, listed.student_id, group, RosterChange.NEW)
         member = self.members.get(user.id)
         number, group = (member.student_id, member.lab_group) if member else (None, None)
         now = RosterStudent(listed.row, login, user.name, user.email, number, group, RosterChange.UNCHANGED)
@@ -183,7 +199,7 @@ class _Plan:
         if member and not member.active:
             self._note(listed, say("roster.inactive", login=login))
             return replace(now, change=RosterChange.INACTIVE)
-        changes = _changes(now, listed)
+        changes = _changes(now, replace(listed, group=self._group(listed, group)))
         if number and (new := changes.get("student_id")) and not same_number(number, new.new or ""):
             self._note(listed, say("roster.number_corrected", login=login, old=number, new=new.new))
         if not member and user.id in self.losing_links:
@@ -195,15 +211,27 @@ class _Plan:
         values: dict[str, Any] = {name: each.new for name, each in changes.items()}
         return replace(now, change=change, changes=changes, **values)
 
+    def _group(self, listed: ListedStudent, present: str | None) -> str | None:
+        if not listed.group:
+            return None
+        try:
+            group, notes = self.groups.place(listed.group, present)
+        except Refusal as unclear:
+            raise UnclearList(self.file, [say("classlist.in_row", row=listed.row, what=unclear.message)]) from None
+        for note in notes:
+            self._note(listed, note)
+        return group
+
     def _note(self, listed: ListedStudent, what: Message) -> None:
         self.notes.append(say("classlist.in_row", row=listed.row, what=what))
 
-    def not_listed(self) -> list[str]:
+    def _not_listed(self) -> list[str]:
         students = {each.user_id for each in self.members.values() if each.role is Role.STUDENT and each.active}
         listed = {student.login for student in self.students}
         return sorted(login for login, user in self.users.items() if user.id in students and login not in listed)
 
     def apply(self) -> None:
+        self.groups.names.save()
         for student in self.students:
             if student.change is RosterChange.NEW:
                 self.users[student.login] = User(login=student.login, name=student.name, email=student.email)

@@ -8,6 +8,7 @@ from labjudge.db.tables.people import Role
 from labjudge.services.accounts import links
 from labjudge.services.courses import people
 from labjudge.services.paging import Page
+from labjudge.services.standings import previews
 from labjudge.web.api.shapes import Body
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Pages
 
@@ -65,6 +66,14 @@ def update_person(
 ) -> people.Person:
     """Move to another lab group, change the role, or deactivate. Submissions are kept."""
     return people.update_person(db, actor, course, login, changes, confirm=confirm, warn=warn)
+
+
+@router.post("/people/{login}/dry-run")
+def preview_person(
+    db: Db, actor: Caller, course: str, login: str, changes: people.PersonChanges, confirm: Confirm = False
+) -> previews.ScorePreview:
+    """Whose scores that `PATCH` would change."""
+    return previews.dry_run(db, actor, course, lambda: update_person(db, actor, course, login, changes, confirm))
 
 
 @router.post("/people/{login}/link", status_code=201)

@@ -5,7 +5,7 @@ from labjudge.services.courses.people import get_person
 from tests.web.pages.staff.reading import HOME, fields, rows
 
 PEOPLE = f"{HOME}/people"
-TYPED = {"name": "Żaneta Próbna", "email": "z@example.edu", "student_id": "007", "lab_group": "C", "role": "student"}
+TYPED = {"name": "Żaneta Próbna", "email": "z@example.edu", "student_id": "007", "lab_group": "B", "role": "student"}
 
 
 def test_a_person_is_added_moved_deactivated_and_brought_back(site, visit):

@@ -10,7 +10,9 @@ from labjudge.domain.limits import KIB
 from labjudge.domain.messages import say
 from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES, SeveralSheets
 from labjudge.services.courses.roster import RosterChange, import_roster
+from labjudge.services.standings.previews import Change
 from labjudge.web.bodies import body_limit
+from labjudge.web.pages.staff.confirming import change_or_ask
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit, Visit
 
@@ -29,6 +31,12 @@ def class_list_page(visit: StaffVisit) -> Response:
 @body_limit(MAX_CLASS_LIST_BYTES * 4 // 3 + 64 * KIB)
 def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
     """Without `confirm`, only a preview."""
+    question: Response | None = None
+
+    def store_or_ask(store: Change) -> None:
+        nonlocal question
+        question = change_or_ask(visit, form, store, back="/class-list")
+
     try:
         filename, content = _file(form)
         sheet, confirmed = form.text("sheet") or None, form.ticked("confirm")
@@ -41,11 +49,14 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
             sheet=sheet,
             lang=visit.lang,
             corrected=corrected,
+            through=store_or_ask if confirmed else None,
         )
     except SeveralSheets as refusal:
         return _page(visit, sheets=refusal.sheets, carried=_carried(filename, content))
     except Refusal as refusal:
         return _page(visit.refusing(form, refusal))
+    if question:
+        return question
     counts = Counter(student.change for student in found.students)
     if not confirmed:
         return _page(visit, preview=found, counts=counts, sheet=sheet, carried=_carried(filename, content))

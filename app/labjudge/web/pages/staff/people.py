@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from fastapi import APIRouter, Response
 
@@ -12,17 +12,21 @@ from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
 from labjudge.services.accounts.identity import Unconfirmed
 from labjudge.services.accounts.links import Link, create_link
-from labjudge.services.courses.people import Person, PersonChanges, add_person, get_person, list_people, update_person
+from labjudge.services.courses.people import PersonChanges, add_person, get_person, list_people, update_person
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.scores.exports import export_links
 from labjudge.services.scores.marks import get_marks
 from labjudge.web.api.downloads import attachment
 from labjudge.web.dependencies import BaseUrl
+from labjudge.web.pages.staff.confirming import change_or_ask
+from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import by_family_name, matches
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
 
 router = APIRouter(prefix=PREFIX)
+
+Saved = TypeVar("Saved")
 
 
 @router.get("/people")
@@ -63,6 +67,7 @@ def person_page(visit: StaffVisit, login: str) -> Response:
 
 
 @router.post("/students/{login}")
+@edits(person_page)
 def save_person(visit: StaffVisit, login: str, form: SentForm) -> Response:
     try:
         changes: PersonChanges = {
@@ -72,7 +77,10 @@ def save_person(visit: StaffVisit, login: str, form: SentForm) -> Response:
             "lab_group": form.text("lab_group"),
             "student_id": form.text("student_id"),
         }
-        _once_confirmed(form, partial(update_person, *visit.in_course, login, changes))
+        update = partial(update_person, *visit.in_course, login, changes)
+        back = f"/students/{login}"
+        if question := _once_confirmed(form, lambda **how: change_or_ask(visit, form, partial(update, **how), back)):
+            return question
     except Refusal as refusal:
         return _person_page(visit.refusing(form, refusal), login)
     return visit.go_to(f"/students/{login}", say("staff.saved"))
@@ -104,7 +112,7 @@ def _person_page(visit: Visit, login: str, link: Link | None = None) -> Response
     return visit.render("person.html", "people", person=person, work=work, **context)
 
 
-def _once_confirmed(form: Form, save: Callable[..., Person]) -> Person:
+def _once_confirmed(form: Form, save: Callable[..., Saved]) -> Saved:
     """A tick confirms only the doubts that stood above it, not those of details that were typed afterwards."""
     try:
         return save(warn=True)
