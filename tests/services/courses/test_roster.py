@@ -185,3 +185,10 @@ def test_a_preview_tells_a_ta_nothing_of_accounts_outside_their_courses(site):
     text = "login\nanna\nother_ta\n"
     assert {(each.name, each.email) for each in imported(site, text, dry_run=True).students} == {("", None)}
     assert imported(site, text, by="admin", dry_run=True).students[0].name == "Anna Nowak"
+
+
+def test_a_class_list_that_takes_too_long_to_read_is_refused(site, monkeypatch):
+    monkeypatch.setattr("labjudge.services.courses.roster.READING_SECONDS", 0.01)
+    rows = "".join(f"Jan,Nowak,s{number}@example.edu\n" for number in range(9000))
+    with pytest.raises(Refusal, match="far more time"):
+        import_roster(site.db, site.actor("ta1"), "lab", "class.csv", f"First name,Surname,Email\n{rows}".encode())

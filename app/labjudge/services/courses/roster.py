@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from labjudge.db.database import Db
 from labjudge.db.tables.people import Membership, Role, User
+from labjudge.domain.bounded import bounded
 from labjudge.domain.errors import Conflict, Refusal
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
@@ -21,6 +22,8 @@ from labjudge.services.courses.classlist.reading import read_class_list
 from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
 from labjudge.services.courses.roster_groups import ListedGroups
 from labjudge.services.names import lookup_key, shown
+
+READING_SECONDS = 20
 
 
 class RosterChange(StrEnum):
@@ -103,7 +106,7 @@ def import_roster(
     run, it must roll that step back.
     """
     course_id = staff_course(db, actor, course).id
-    listed = read_class_list(shown(filename), content, sheet)
+    listed = bounded(partial(read_class_list, shown(filename), content, sheet), READING_SECONDS)
     make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
     plans = [make_plan()] if dry_run else []
 
