@@ -101,3 +101,21 @@ def test_a_program_that_fails_only_near_a_secret_test_is_not_shown_it(monkeypatc
     report, explanation = explained(problem, samotnik_that_is_silent_when(f"pegs >= {most - 1}"), "mine.py")
     assert explanation.counterexample.secret
     assert view(report, explanation, Feedback.FULL, "en").counterexample is None
+
+
+def test_hanois_diagnosis_speaks_of_the_input_that_is_drawn_under_it():
+    # It stops at once with one disk, and makes an illegal move with more: later, the more there are.
+    python = """import sys
+n, a, b = map(int, sys.argv[1:])
+def move(n, a, b):
+    return move(n - 1, a, 6 - a - b) + [(a, b)] + move(n - 1, 6 - a - b, b) if n else []
+if n > 1 and n < 9:
+    for step in move(n, a, b) + [(a, b)]:
+        print("%d --> %d" % step)
+"""
+    problem, source = open_problem("hanoi"), read_upload("student.py", python.encode())
+    report = grade(problem, source)
+    shown = view(report, explain(problem, source, report), Feedback.FULL, "en")
+    assert (shown.diagnosis.code, shown.counterexample.args[0]) == ("illegal_move", "2")
+    assert shown.diagnosis.message.endswith("Move 4 takes a disk from an empty peg.")
+    assert shown.counterexample.message.startswith("Move 4 takes")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 
 from labjudge.checkers.checker import Check
 from labjudge.checkers.lines import RIGHT, pieces, quoted, trimmed
@@ -15,8 +15,12 @@ from labjudge.domain.verdicts import Verdict
 
 DRAWN_OF_EACH_KIND = 2
 DRAWN_ROWS = 24
+# The missing blocks among which the nearest to an extra one is looked for.
+MOST_COMPARED = 100
 
 _EMPTY_LINES = re.compile(rb"\n\n+")
+
+Rows = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +47,7 @@ class UnorderedBlocks:
         if not (found := difference(wanted, printed)):
             return Check(Verdict.ACCEPTED, RIGHT)
         message = say("checker.blocks", expected=total(wanted), actual=total(printed), **found.counts())
-        figures = tuple(
-            Figure(Message(f"checker.{kind}"), rows_of(block)) for kind, blocks in first_few(found) for block in blocks
-        )
-        return Check(Verdict.WRONG_ANSWER, multiset_digest(printed), message, figures=figures)
+        return Check(Verdict.WRONG_ANSWER, multiset_digest(printed), message, figures=_drawn(found))
 
 
 def count_lines(output: bytes) -> Counter[bytes]:
@@ -79,7 +80,35 @@ def first_few(found: Difference) -> list[tuple[str, list[bytes]]]:
     return [(kind, list(islice(items, DRAWN_OF_EACH_KIND))) for kind, items in kinds.items()]
 
 
-def rows_of(block: bytes) -> tuple[str, ...]:
+def _drawn(found: Difference) -> tuple[Figure, ...]:
+    """Each extra block is marked where it differs from the nearest missing one, which is among those drawn."""
+    shown = {kind: list(map(rows_of, blocks)) for kind, blocks in first_few(found)}
+    missing = list(map(rows_of, islice(found.missing, MOST_COMPARED))) if found.extra else []
+    nearest = {rows: _nearest(rows, missing) for rows in shown["extra"] if missing}
+    shown["missing"] = list(dict.fromkeys([*nearest.values(), *shown["missing"]]))[:DRAWN_OF_EACH_KIND]
+    return tuple(
+        Figure(Message(f"checker.{kind}"), rows, marks=_differing_cells(rows, nearest.get(rows, rows)))
+        for kind, blocks in shown.items()
+        for rows in blocks
+    )
+
+
+def _nearest(rows: Rows, others: list[Rows]) -> Rows:
+    return min(others, key=lambda other: len(_differing_cells(rows, other)) + abs(len(rows) - len(other)))
+
+
+def _differing_cells(rows: Rows, other: Rows) -> tuple[tuple[int, int], ...]:
+    width = max(map(len, rows))
+    return tuple(
+        (row, column)
+        for row, (line, other_line) in enumerate(zip_longest(rows, other[: len(rows)], fillvalue=""))
+        if line != other_line
+        for column, (cell, other_cell) in enumerate(zip(line.ljust(width), other_line.ljust(width), strict=False))
+        if cell != other_cell
+    )
+
+
+def rows_of(block: bytes) -> Rows:
     rows = block.split(b"\n", DRAWN_ROWS)
     shown = tuple(map(quoted, rows[:DRAWN_ROWS]))
     return (*shown, "…") if len(rows) > DRAWN_ROWS else shown

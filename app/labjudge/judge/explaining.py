@@ -1,13 +1,18 @@
-"""Why a program failed: a diagnosis, and the smallest input that shows it."""
+"""Why a program failed: a diagnosis, findings in its source, and the smallest input that shows it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
+from labjudge.domain.reports import Counterexample, Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.exceptions import uncaught_exception
 from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.search import Search
+from labjudge.judge.explanation.slips.rerunning import find_slips
+from labjudge.judge.explanation.slips.rules import named_slips
 from labjudge.judge.faults import describe
+from labjudge.judge.format_errors import revised_example, was_revised
+from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test
 from labjudge.puzzles.puzzle import Observation
@@ -21,16 +26,43 @@ def explain(problem: Problem, source: Source, report: Report) -> Explanation:
     tests = {test.name: test for test in problem.tests}
     try:
         results = [(tests[result.name], result) for result in report.tests if result.verdict is not Verdict.NOT_RUN]
-        explanation = Explanation(_diagnose(problem, results))
+        exception = uncaught_exception(report.tests)
+        explanation = Explanation(_diagnose(problem, results), findings=(exception,) if exception else ())
         if program := problem.task.kept_or_built(source).program:
             with problem.task.runner(program) as runner:
-                search = Search(problem, runner, [test for test, result in results if result.verdict.is_explicable])
-                explanation = replace(explanation, counterexample=search.smallest())
+                diagnosis = explanation.diagnosis or find_slips(problem, runner, results)
+                explanation = replace(explanation, diagnosis=diagnosis)
+                explanation = _with_counterexample(explanation, problem, runner, results)
     except Exception as fault:
         return replace(explanation, failure=describe(fault))
     finally:
         problem.close()
     return explanation
+
+
+def _with_counterexample(
+    explanation: Explanation, problem: Problem, runner: Runner, results: Sequence[tuple[Test, TestResult]]
+) -> Explanation:
+    """It is shown under the diagnosis, so it must show the same slip as the test that the diagnosis was read off."""
+    diagnosis = explanation.diagnosis
+    read_off = next((result for _, result in results if diagnosis and result.name == diagnosis.test), None)
+    slip = read_off.slip if read_off else None
+    failed = [test for test, result in results if result.verdict.is_explicable and slip in (None, result.slip)]
+    example = Search(problem, runner, failed, slip).smallest()
+    if example and was_revised(results[0][1]):
+        example = revised_example(problem.task, failed[0].checker, example)
+    if example and diagnosis and read_off and slip:
+        diagnosis = _told_of(example, diagnosis, read_off)
+    return replace(explanation, diagnosis=diagnosis, counterexample=example)
+
+
+def _told_of(example: Counterexample, diagnosis: Diagnosis, read_off: TestResult) -> Diagnosis:
+    """Where it quotes the checker on that test, as in "Move 5 …", it comes to quote it on the counterexample."""
+    params = diagnosis.message.params
+    quoting = {name: example.message for name, value in params.items() if value == read_off.message}
+    if not quoting:
+        return diagnosis
+    return Diagnosis(diagnosis.code, replace(diagnosis.message, params=params | quoting))
 
 
 def _diagnose(problem: Problem, results: Sequence[tuple[Test, TestResult]]) -> Diagnosis | None:
@@ -42,6 +74,8 @@ def _diagnose(problem: Problem, results: Sequence[tuple[Test, TestResult]]) -> D
 
 def _slip(results: Sequence[TestResult]) -> Diagnosis | None:
     """What a checker read off one output, if it read the same off every output that it refused."""
+    if was_revised(results[0]):
+        return named_slips("extra_text", ["extra_text"])
     refused = [result for result in results if result.verdict.ran_to_its_end and result.verdict is not Verdict.ACCEPTED]
     if len({result.slip for result in refused}) == 1 and refused[0].slip and refused[0].message:
         return Diagnosis(refused[0].slip, refused[0].message, refused[0].name)

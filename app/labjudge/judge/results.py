@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from labjudge.checkers.marking import mark_differences
+from labjudge.checkers.registry import built_in
 from labjudge.domain.reports import Evidence, TestResult
 from labjudge.domain.text import EXCERPT_BYTES, excerpt
 from labjudge.problems.problem import Test
@@ -31,12 +33,15 @@ def result_of(judged: JudgedRun, test: Test, evidence: Evidence | None) -> TestR
 def evidence_of(judged: JudgedRun, puzzle: Puzzle | None, limit: int = EXCERPT_BYTES) -> Evidence:
     facts = judged.execution.run.facts
     drawn = [replace(figure, of_input=True) for figure in puzzle.draw(judged.case)] if puzzle else []
+    expected, actual = excerpt(judged.expected.stdout, limit), excerpt(judged.execution.produced.stdout, limit)
+    checker = built_in(judged.checker) if judged.check.verdict.ran_to_its_end else None
     return Evidence(
         args=judged.case.args,
         input=excerpt(judged.case.stdin, limit),
-        expected=excerpt(judged.expected.stdout, limit),
-        actual=excerpt(judged.execution.produced.stdout, limit),
+        expected=expected,
+        actual=actual,
         stderr=excerpt(facts.stderr, limit, size=facts.stderr_size) if facts.stderr else None,
         detail=judged.check.detail,
         figures=(*drawn, *judged.check.figures),
+        marks=mark_differences(checker, expected, actual) if checker else None,
     )

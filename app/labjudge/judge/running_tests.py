@@ -8,6 +8,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.format_errors import ExtraTextWatch
 from labjudge.judge.results import evidence_of, result_of
 from labjudge.judge.schedule import Schedule
 from labjudge.languages.language import Program
@@ -25,6 +26,7 @@ class TestRun:
         self._problem, self._tests, self._program, self._progress = problem, tests, program, progress
         self._schedule = Schedule(tests, problem.groups, gives_up_early=problem.gives_up_early)
         self._remarks: dict[str, Message | None] = {}
+        self._extra_text = ExtraTextWatch(problem.task)
         self._lock = threading.Lock()
         self._faults: list[BaseException] = []
 
@@ -49,7 +51,7 @@ class TestRun:
                 thread.join()
         if self._faults:
             raise self._faults[0]
-        return _with_less_evidence(self._schedule.settled)
+        return self._extra_text.revised(_with_less_evidence(self._schedule.settled))
 
     def remarks(self) -> tuple[Message, ...]:
         passed = [result.name for result in self._schedule.settled if result.verdict is Verdict.ACCEPTED]
@@ -84,6 +86,7 @@ class TestRun:
             judged = problem.task.judge(runner, test.case(), problem.answers.to(test), test.limits, test.checker)
         except JudgeFailure as failure:
             return TestResult(test.name, Verdict.JUDGE_ERROR, test.sample, staff_note=failure.message)
+        self._extra_text.see(judged)
         self._remarks[test.name] = judged.check.remark
         evidence = None if judged.check.verdict is Verdict.ACCEPTED else evidence_of(judged, problem.puzzle)
         return result_of(judged, test, evidence)

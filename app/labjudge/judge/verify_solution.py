@@ -9,6 +9,7 @@ from labjudge.domain.messages import Message, say
 from labjudge.domain.reports import Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explaining import explain
+from labjudge.judge.format_errors import as_wrong_answer
 from labjudge.judge.grading import grade
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Demand, Problem, Solution, Test
@@ -43,6 +44,8 @@ def verify_solution(problem: Problem, solution: Solution) -> tuple[VerifiedSolut
     if problem.with_settings and not solution.settings.items() <= problem.settings.items():
         problem = problem.with_settings({**problem.settings, **solution.settings})
     report = grade(problem, source)
+    if Verdict.FORMAT_ERROR not in solution.verdicts:
+        report = as_wrong_answer(report)
     findings, notes, diagnosis = list(_wrong_verdict(solution, report)), list[Message](), None
     if not findings:
         for demand in solution.demands:

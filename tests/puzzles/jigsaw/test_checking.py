@@ -9,8 +9,9 @@ from labjudge.domain.errors import Refusal
 from labjudge.puzzles.jigsaw import Jigsaw, suite
 from labjudge.puzzles.jigsaw.pictures import covered_by
 from labjudge.puzzles.jigsaw.reading import numbers_in
+from labjudge.puzzles.jigsaw.sea import assemble
 from labjudge.puzzles.jigsaw.tiles import tidied, tiles_of, to_case
-from tests.fixtures.puzzles import observe
+from tests.fixtures.puzzles import bundled_cases, observe
 
 MADE = {generated.case: generated for _, generated in islice(suite.tests("checking"), 4)}
 CASE, SAMPLE = next(iter(MADE.items()))
@@ -176,3 +177,19 @@ def test_damaged_tiles_still_form_a_square_or_are_refused(edits):
         assert refusal.message.render("pl")
     else:
         assert [len(row) for row in figure.rows] == [24] * 24
+
+
+def second_number(case, misses_edges, fifteen_each):
+    sea = assemble(tiles_of(case))
+    last = len(sea.picture)
+    found = [(top, left) for top, left in sea.monsters if not misses_edges or (top + 3 < last and left + 20 < last)]
+    return f"{sea.corners} {sea.dark_cells - (15 * len(found) if fifteen_each else len(covered_by(found)))}".encode()
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "key"),
+    [((True, False), "edge_missed"), ((False, True), "overlap_miscounted"), ((True, True), "edge_and_overlap")],
+)
+def test_missed_edges_and_miscounted_overlaps_are_named_alone_and_together(mistakes, key):
+    right, wrong = (lambda case: second_number(case, False, False)), (lambda case: second_number(case, *mistakes))
+    assert Jigsaw().diagnose(observe(Jigsaw(), bundled_cases("jigsaw"), right, wrong)).message.code == f"jigsaw.{key}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from labjudge.domain.reports import Diagnosis, TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.format_errors import as_checked
 from labjudge.problems.problem import Problem, Solution, Test
 
 
@@ -27,6 +28,6 @@ def _behaves_alike(problem: Problem, solution: Solution, results: Sequence[tuple
     with problem.task.runner(program) as runner:
         for test, result in results:
             check = problem.task.judge(runner, test.case(), problem.answers.to(test), test.limits, test.checker).check
-            if (check.verdict, check.digest) != (result.verdict, result.digest):
+            if (check.verdict, check.digest) != (as_checked(result).verdict, result.digest):
                 return False
     return True

@@ -31,9 +31,12 @@ _SHOWN_BYTES = 16 * KIB
 class Search:
     """Where a method takes a test as `model`, it runs its cases under that test's limits and checker."""
 
-    def __init__(self, problem: Problem, runner: Runner, failed: Sequence[Test]) -> None:
-        """`failed` are the tests that the program failed by its answer or by a crash, in order."""
-        self._problem, self._runner, self._failed = problem, runner, failed
+    def __init__(self, problem: Problem, runner: Runner, failed: Sequence[Test], slip: str | None = None) -> None:
+        """`failed` are the tests that the program failed by its answer or by a crash, in order.
+
+        With a `slip`, only inputs on which the checker reads that slip count.
+        """
+        self._problem, self._runner, self._failed, self._slip = problem, runner, failed, slip
         self._deadline = time.monotonic() + MAX_SECONDS
         self._runs_left = 0
         self._tried: set[Case] = set()
@@ -108,6 +111,8 @@ class Search:
             verdict = judged.check.verdict
             self._runs_left -= _COST_OF_A_LIMIT if verdict.exceeded_a_limit else 1
             if verdict is Verdict.ACCEPTED or verdict.exceeded_a_limit:
+                return None
+            if self._slip and judged.check.slip != self._slip:
                 return None
         return judged
 

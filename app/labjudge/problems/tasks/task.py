@@ -36,6 +36,7 @@ class JudgedRun:
     execution: Execution
     check: Check
     """If the execution failed, this is its failure, with no digest."""
+    checker: Checker
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -101,4 +102,4 @@ class Task:
             check = Check(failure.verdict, "", failure.message, failure.detail)
         else:
             check = self.check(case, expected, execution.produced, checker)
-        return JudgedRun(case, expected, execution, check)
+        return JudgedRun(case, expected, execution, check, checker)

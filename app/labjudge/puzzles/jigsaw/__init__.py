@@ -7,7 +7,8 @@ from labjudge.domain.cases import Case
 from labjudge.domain.figures import Figure
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import Diagnosis
-from labjudge.puzzles.jigsaw.checking import PARTS, check_numbers, diagnose
+from labjudge.puzzles.jigsaw.checking import PARTS, check_numbers
+from labjudge.puzzles.jigsaw.diagnosis import diagnose
 from labjudge.puzzles.jigsaw.drawing import draw_picture
 from labjudge.puzzles.jigsaw.inputs import fresh, smaller
 from labjudge.puzzles.jigsaw.sea import assemble

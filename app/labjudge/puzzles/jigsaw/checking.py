@@ -1,18 +1,14 @@
-"""Judges the two numbers, each by itself, and names the mistakes that they show."""
-
-from collections.abc import Callable, Sequence
+"""Judges the two numbers, each by itself."""
 
 from labjudge.checkers.checker import Check
 from labjudge.checkers.lines import RIGHT, digest, quoted
 from labjudge.domain.cases import Case
 from labjudge.domain.messages import Message, say
-from labjudge.domain.reports import Diagnosis
 from labjudge.domain.verdicts import Verdict
 from labjudge.puzzles.jigsaw.drawing import draw_layout
 from labjudge.puzzles.jigsaw.reading import numbers_in
-from labjudge.puzzles.jigsaw.sea import Sea, assemble
+from labjudge.puzzles.jigsaw.sea import assemble
 from labjudge.puzzles.jigsaw.tiles import tiles_of
-from labjudge.puzzles.puzzle import Observation
 
 CORNERS, ROUGHNESS = PARTS = ("corners", "roughness")
 
@@ -55,30 +51,6 @@ def _digest(printed: list[str]) -> str:
     return digest(",".join(printed).encode())
 
 
-def diagnose(observations: Sequence[Observation]) -> Diagnosis | None:
-    """A mistake must show on every failed test."""
-    ended = [seen for seen in observations if seen.result.verdict.ran_to_its_end]
-    failed = [seen for seen in ended if seen.result.verdict is not Verdict.ACCEPTED]
-    if not failed or not all(seen.result.digest.startswith("=") for seen in failed):
-        return None
-    evidence = [(seen.result.digest[1:].split(","), assemble(tiles_of(seen.case))) for seen in failed]
-    for code, shows in _MISTAKES.items():
-        # A missing orientation leaves other tests right. The other two mistakes spare none.
-        if code != "no_monsters_found" and len(failed) < len(ended):
-            continue
-        if all(shows(printed, sea) for printed, sea in evidence):
-            return Diagnosis(code, Message(f"jigsaw.{code}"), failed[0].result.name)
-    return None
-
-
-def _overflows(printed: list[str], sea: Sea) -> bool:
-    if not printed[0].lstrip("-").isdigit():
-        return False
-    return int(printed[0]) != sea.corners and (int(printed[0]) - sea.corners) % 2**32 == 0
-
-
-_MISTAKES: dict[str, Callable[[list[str], Sea], bool]] = {
-    "counted_monsters": lambda printed, sea: printed[1:] == [str(len(sea.monsters))],
-    "no_monsters_found": lambda printed, sea: printed[1:] == [str(sea.dark_cells)],
-    "overflow": _overflows,
-}
+def numbers_of(output_digest: str) -> list[str]:
+    """None of them, if there were too many or they were too long."""
+    return output_digest[1:].split(",") if output_digest.startswith("=") else []
