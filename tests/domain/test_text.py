@@ -1,18 +1,9 @@
 import unicodedata
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labjudge.domain.text import decode, excerpt, printable
-
-TEXT = "Zażółć gęślą jaźń\nkoniec\n"
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "iso8859-2"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
-    assert decode((TEXT.replace("\n", line_end) + "\x1a").encode(encoding)) == TEXT
+from labjudge.domain.text import excerpt, printable
 
 
 @given(st.binary())

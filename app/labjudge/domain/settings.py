@@ -7,6 +7,7 @@ import platformdirs
 from pydantic import Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from labjudge.domain.encodings import code_page_of_programs
 from labjudge.domain.errors import Refusal
 
 
@@ -46,6 +47,7 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
+    code_page_of_programs()  # an unknown one is refused at the start, and not at the first upload
     try:
         return Settings()
     except ValidationError as error:

@@ -4,13 +4,12 @@ import struct
 import zipfile
 import zlib
 
-from labjudge.domain.text import most_polish
-
 DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, NotImplementedError)
 """All the ways in which `zipfile` says that an archive is damaged."""
 
 _ENCRYPTED = 0x1
 _NAME_IS_UTF8 = 0x800
+_POLISH_LETTERS = "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ"
 
 
 def is_encrypted(member: zipfile.ZipInfo) -> bool:
@@ -37,4 +36,6 @@ def _decoded_name(member: zipfile.ZipInfo) -> str:
     try:
         return raw.decode()
     except UnicodeDecodeError:
-        return most_polish(raw, ("cp852", "cp1250", "iso8859-2"))
+        # A name is too short for a detector's statistics.
+        readings = (raw.decode(code_page, "replace") for code_page in ("cp852", "cp1250", "iso8859-2"))
+        return max(readings, key=lambda name: sum(map(name.count, _POLISH_LETTERS)))

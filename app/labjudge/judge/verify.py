@@ -74,6 +74,7 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
         problem.close()
     if not record.findings and all(verified.verdict is not Verdict.ACCEPTED for verified in solutions):
         record.notes.append(say("verify.nothing_accepted"))
+    record.notes += problem.code_page_notes()
     return Verification(
         not record.findings, tuple(record.findings[:MAX_FINDINGS]), tuple(record.notes), tuple(solutions)
     )

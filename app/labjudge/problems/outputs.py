@@ -53,7 +53,8 @@ class Outputs:
     @cached_property
     def _folder(self) -> Path:
         files = self._contents.under(self.name) or [self.name]
-        return cache_dir("answers") / f"{self._contents.digest_of(files)}-{self._task.digest}"
+        as_read = ascii((self._contents.digest_of(files), self._contents.encodings, self._task.digest))
+        return cache_dir("answers") / hashlib.sha256(as_read.encode()).hexdigest()
 
 
 def _digest(case: Case) -> str:

@@ -133,6 +133,8 @@ class Problem:
     """It was written for another judge, so `verify` only notes what that judge would let pass."""
     notes: tuple[Message, ...] = ()
     """What `verify` tells its author: parts of the folder that labjudge does not use."""
+    code_page_notes: Callable[[], tuple[Message, ...]] = tuple
+    """Which files were read in a code page that nobody named. That is known only once they have been read."""
     closers: tuple[Callable[[], None], ...] = ()
     task: Task = field(default_factory=Task)
     show_generated_secrets: bool = False

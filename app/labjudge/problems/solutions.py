@@ -36,8 +36,12 @@ def read_source(contents: Contents, name: str) -> "Source":
         raise Refusal("problems.missing_language", language=endings[:5])
     if files:
         entries = [Entry(file[len(name) + 1 :], contents.sizes[file], partial(contents.read, file)) for file in files]
-        return read_project(own_name, entries, None)
-    return read_upload(own_name, contents.read(name))
+        source = read_project(own_name, entries, None, contents.encodings)
+    else:
+        source = read_upload(own_name, contents.read(name), None, contents.encodings)
+    if any(note.code == "encodings.assumed_for_program" for note in source.notes):
+        contents.assumed.add(name)
+    return source
 
 
 def programs_in(contents: Contents, folder: str) -> list[str]:

@@ -29,6 +29,8 @@ NICENESS = 5
 BEAT_SECONDS = 0.25
 OPEN_PROBLEMS = 16
 
+_Pairs = tuple[tuple[str, str], ...]
+
 
 class GradingProcess:
     def __init__(self, worker: Connection) -> None:
@@ -69,10 +71,10 @@ class GradingProcess:
         self._beat = Beat(done, total)
 
     def _open_problem(self, version: Version) -> Problem:
-        return self._problem(version.digest, tuple(sorted(version.settings.items())))
+        return self._problem(version.digest, _pairs(version.settings), _pairs(version.recorded_encodings))
 
-    def _open(self, digest: str, settings: tuple[tuple[str, str], ...]) -> Problem:
-        return open_package(digest, partial(self._fetch, digest), dict(settings))
+    def _open(self, digest: str, settings: _Pairs, recorded_encodings: _Pairs) -> Problem:
+        return open_package(digest, partial(self._fetch, digest), dict(settings), dict(recorded_encodings))
 
     def _fetch(self, digest: str, target: BinaryIO) -> None:
         self._tell(PackageWanted(digest))
@@ -101,6 +103,10 @@ class _Forwarding(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self._tell(Logged(record.levelno, self.format(record)))
+
+
+def _pairs(mapping: dict[str, str]) -> _Pairs:
+    return tuple(sorted(mapping.items()))
 
 
 def main() -> None:

@@ -12,14 +12,15 @@ from labjudge.db.leases import Lease
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.jobs import JobKind
 from labjudge.db.tables.rejudges import RejudgeItem
-from labjudge.db.tables.submissions import Run, Submission, Upload
+from labjudge.db.tables.submissions import Run, Submission
 from labjudge.db.tables.versions import ProblemVersion
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.rejudges.comparing import store_comparison
 from labjudge.services.submissions import runs
-from labjudge.worker.work import Explaining, Grading, Result, Uploaded, Version, Work
+from labjudge.services.submissions.sources import stored_upload
+from labjudge.worker.work import Explaining, Grading, Result, Version, Work
 
 
 class ClaimedJob(ABC):
@@ -47,7 +48,12 @@ class VerdictJob(ClaimedJob):
         columns = (Assignment.version_digest, Assignment.problem_settings, Submission.trial)
         self._published = select(*columns).join_from(Submission, Assignment).where(Submission.id == lease.submission_id)
         row = db.execute(self._published).one()
-        self.work = Grading(Version(row.version_digest, row.problem_settings), _upload(db, lease), row.trial, cores)
+        self.work = Grading(
+            _version(db, row.version_digest, row.problem_settings),
+            stored_upload(db, lease.submission_id),
+            row.trial,
+            cores,
+        )
 
     def is_outdated(self, db: Db) -> bool:
         """The problem was changed during the grading. A rejudge begun since then has passed over this submission.
@@ -55,7 +61,7 @@ class VerdictJob(ClaimedJob):
         The lock makes a change that comes now wait for the result, so that the next rejudge finds it.
         """
         row = db.execute(self._published.with_for_update(read=True, of=Assignment)).one()
-        return Version(row.version_digest, row.problem_settings) != self.work.version
+        return _version(db, row.version_digest, row.problem_settings) != self.work.version
 
     def store(self, db: Db, result: Result, worker: str) -> str:
         run = _add_run(db, self.lease, self.work.version, result, worker)
@@ -70,7 +76,11 @@ class RejudgeJob(ClaimedJob):
         super().__init__(db, lease, cores)
         item = db.get_one(RejudgeItem, (lease.rejudge_id, lease.submission_id))
         self._rejudge_id = item.rejudge_id
-        self.work = Grading(Version(item.version_digest, item.problem_settings), _upload(db, lease), cores=cores)
+        self.work = Grading(
+            _version(db, item.version_digest, item.problem_settings),
+            stored_upload(db, lease.submission_id),
+            cores=cores,
+        )
 
     def store(self, db: Db, result: Result, worker: str) -> str:
         run = _add_run(db, self.lease, self.work.version, result, worker)
@@ -84,7 +94,9 @@ class ExplanationJob(ClaimedJob):
         columns = (Run.id, Run.version_digest, Run.problem_settings, Run.report)
         run = db.execute(select(*columns).where(Run.id == lease.run_id)).one()
         self._run_id: int = run.id
-        self.work = Explaining(Version(run.version_digest, run.problem_settings), _upload(db, lease), run.report)
+        self.work = Explaining(
+            _version(db, run.version_digest, run.problem_settings), stored_upload(db, lease.submission_id), run.report
+        )
 
     def store(self, db: Db, result: Result, worker: str) -> str:
         if not isinstance(result, Explanation):
@@ -100,10 +112,9 @@ KINDS: dict[JobKind, type[ClaimedJob]] = {
 }
 
 
-def _upload(db: Db, lease: Lease) -> Uploaded:
-    stored = select(Submission.filename, Upload.content, Upload.languages).join(Submission.upload)
-    row = db.execute(stored.where(Submission.id == lease.submission_id)).one()
-    return Uploaded(row.filename, row.content, row.languages)
+def _version(db: Db, digest: str, settings: dict[str, str]) -> Version:
+    recorded = select(ProblemVersion.recorded_encodings).where(ProblemVersion.digest == digest)
+    return Version(digest, settings, db.scalars(recorded).one())
 
 
 def _add_run(db: Db, lease: Lease, version: Version, result: Result, worker: str) -> Run:

@@ -1,7 +1,7 @@
 """What a grading process can be asked to do. It knows no database, so each kind carries all that it needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from labjudge.domain.messages import Message
@@ -9,8 +9,7 @@ from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
-from labjudge.languages.source import Source
-from labjudge.languages.uploads import read_upload
+from labjudge.languages.uploads.stored import Uploaded
 from labjudge.problems.problem import Problem
 
 Result = Report | Explanation | Message
@@ -23,17 +22,7 @@ class Version:
 
     digest: str
     settings: dict[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class Uploaded:
-    file_name: str
-    content: bytes
-    allowed: tuple[str, ...] | None
-    """The languages that its assignment took at the time of the upload."""
-
-    def source(self) -> Source:
-        return read_upload(self.file_name, self.content, self.allowed)
+    recorded_encodings: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ def refusal(name, content, allowed=None):
     return caught.value.message
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250", "iso8859-2"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250"])
 @pytest.mark.parametrize(("line_end", "ending"), [("\n", ""), ("\r\n", "\x1a"), ("\r", "")])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end, ending):
     saved = (TEXT.replace("\n", line_end) + ending).encode(encoding)

@@ -14,7 +14,6 @@ from labjudge.domain.cases import Case
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
-from labjudge.domain.text import wide_encoding
 from labjudge.domain.verdicts import Verdict
 
 MAX_FILE_BYTES = 1024 * MIB
@@ -75,7 +74,7 @@ def _read(path: Path) -> bytes:
     if content is None or len(content) > MAX_FILE_BYTES:
         raise TooLarge("compare.too_large", name=str(path), limit=MAX_FILE_BYTES)
     start = content[:4096]
-    if len(content) <= _ALWAYS_RECODED_BYTES or not start.isascii() or wide_encoding(start) or b"\n" not in start:
+    if len(content) <= _ALWAYS_RECODED_BYTES or not start.isascii() or b"\0" in start or b"\n" not in start:
         from labjudge.problems.files.saved import clean
 
         return clean(content)

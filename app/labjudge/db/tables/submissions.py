@@ -9,13 +9,18 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from labjudge.db.tables.base import Base, CreatedAt, Id, Stored
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
+from labjudge.domain.encodings import Encodings
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
+from labjudge.languages.uploads.stored import Chosen
 
 
 def _new_stamp() -> int:
     """Small enough that the sum of millions fits in 64 bits."""
     return secrets.randbits(40)
+
+
+_UNREAD = text("chosen IS NULL")
 
 
 class Submission(Base):
@@ -78,11 +83,15 @@ class Upload(Base):
     """The bytes as uploaded, apart from the submission so that lists and scores never page through them."""
 
     __tablename__ = "uploads"
+    __table_args__ = (Index("ix_uploads_unread", "submission_id", sqlite_where=_UNREAD, postgresql_where=_UNREAD),)
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     content: Mapped[bytes]
     languages: Mapped[tuple[str, ...]] = mapped_column(Stored(tuple[str, ...]))
     """Those allowed at the time. They decide which program of a zip is meant, so it is always read with these."""
+    encodings: Mapped[Encodings] = mapped_column(Stored(Encodings), server_default="{}")
+    chosen: Mapped[Chosen | None] = mapped_column(Stored(Chosen))
+    """None for an upload of release 1.0.0, until the site is next opened."""
 
 
 class Run(Base):

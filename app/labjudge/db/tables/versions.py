@@ -17,6 +17,8 @@ class ProblemVersion(Base):
     size: Mapped[int]
     findings: Mapped[tuple[Message, ...]] = mapped_column(Stored(tuple[Message, ...]), default=(), deferred=True)
     """What verification remarked on, although it passed."""
+    recorded_encodings: Mapped[dict[str, str]] = mapped_column(Stored(dict[str, str]), server_default="{}")
+    """How release 1.0.0 read its files; see `Encodings.recorded`."""
     created_at: Mapped[CreatedAt]
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from labjudge.domain.encodings import Encodings, code_page_of_programs
 from labjudge.domain.errors import NotFound, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.languages.names import tidy
@@ -13,6 +14,8 @@ from labjudge.languages.uploads.file_kinds import is_zip, source_text
 from labjudge.languages.uploads.projects import (
     MAX_ENTRIES,
     Entry,
+    buildable,
+    choose_in_project,
     choose_program,
     is_tool_folder,
     read_project,
@@ -23,23 +26,29 @@ MAX_UPLOAD_BYTES = 1 * MIB
 _LONGEST_NAME = 255
 
 
-def read_upload(name: str, content: bytes, allowed: Collection[str] | None = None) -> Source:
+def read_upload(
+    name: str, content: bytes, allowed: Collection[str] | None = None, encodings: Encodings | None = None
+) -> Source:
     """`allowed` names languages; none given means any. Raises a Refusal that names the file and what to do."""
+    return buildable(choose_in_upload(name, content, allowed, encodings or Encodings(code_page_of_programs())))
+
+
+def choose_in_upload(name: str, content: bytes, allowed: Collection[str] | None, encodings: Encodings) -> Source:
     name = tidy(name).rpartition("/")[2][-_LONGEST_NAME:].strip() or "upload"
     if len(content) > MAX_UPLOAD_BYTES:
         raise TooLarge("upload.too_large", name=name, limit=MAX_UPLOAD_BYTES)
     if is_zip(content):
         from labjudge.languages.uploads.archives import zip_entries
 
-        return read_project(name, zip_entries(name, content), allowed)
-    text = source_text(name, content)
-    if not text.strip():
+        return choose_in_project(name, zip_entries(name, content), allowed, encodings)
+    decoded = source_text(name, content, encodings)
+    if not decoded.text.strip():
         raise Refusal("upload.empty", name=name)
     if name.lower().endswith(".zip"):
         raise Refusal("upload.damaged_zip", name=name)
     if language_of(name) is None:
         raise Refusal("upload.unknown_language", name=name, extensions=usual_extensions(allowed))
-    return choose_program(name, {name: text}, allowed)
+    return choose_program(name, {name: decoded}, allowed)
 
 
 def read_path(path: str | Path, allowed: Collection[str] | None = None) -> Source:

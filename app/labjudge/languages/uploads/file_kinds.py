@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
+from labjudge.domain.encodings import Decoded, Encodings, encoding_named
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
-from labjudge.domain.text import decode
 from labjudge.languages.names import extension_of
 from labjudge.languages.python.python import PYTHON
 
@@ -34,24 +35,28 @@ _EXTENSIONS = {
 }
 # PEP 263: a comment on the first line, or on the second after one that holds no code.
 _CODING_LINE = rb"(?:[ \t\f]*+(?:#[^\r\n]*+)?(?:\r\n?|\n))??[ \t\f]*+#[^\r\n]*?coding[:=][ \t]*+([-\w.]+)"
-# Python's codecs that are no character set, such as `unicode_escape` and `idna`, each change a part of this.
-_PLAIN_ASCII = "xn--bcher-kva.\\u0041 +AEE- ~{\n"
 
 
 def is_zip(content: bytes) -> bool:
     return content.startswith((b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00PK"))
 
 
-def source_text(name: str, content: bytes) -> str:
+def source_text(name: str, content: bytes, encodings: Encodings) -> Decoded:
     """The file as clean text, unless it is plainly something else."""
     if kind := _marked(content, _SURE_MARKS):
         raise not_source(name, kind)
-    text = decode(_as_declared(name, content)).rstrip("\x00")
-    if _is_binary(text):
-        raise not_source(name, _marked(content, _WEAK_MARKS) or kind_by_extension(name) or "binary")
+    unpadded = content.rstrip(b"\0")
+    has_zeros = b"\0" in unpadded
+    # The zeros that end UTF-16 are no padding, and a recorded file is known by all its bytes.
+    whole = has_zeros or encodings.recorded
+    decoded = encodings.decode(content if whole else unpadded, _declared_encoding(name, content))
+    text, weak_mark = decoded.text.rstrip("\0"), _marked(content, _WEAK_MARKS)
+    # Other control characters are not enough: DOS programs drew with them.
+    if (decoded.binary and has_zeros) or (weak_mark and "\0" in text):
+        raise not_source(name, weak_mark or kind_by_extension(name) or "binary")
     if content and (kind := kind_by_extension(name)):
         raise not_source(name, kind)
-    return text
+    return replace(decoded, text=text)
 
 
 def kind_by_extension(name: str) -> str | None:
@@ -63,21 +68,14 @@ def not_source(name: str, kind: str) -> Refusal:
     return Refusal(say(f"upload.is_{kind}", name=name))
 
 
-def _as_declared(name: str, content: bytes) -> bytes:
+def _declared_encoding(name: str, content: bytes) -> str | None:
     """A Python file's `coding:` line wins, if it can be true: such lines are often copied without thought."""
-    if extension_of(name) in PYTHON.extensions and (declared := re.match(_CODING_LINE, content[:4096])):
-        encoding = declared[1].decode()
-        with suppress(LookupError, ValueError):
-            if _PLAIN_ASCII.encode().decode(encoding) == _PLAIN_ASCII:
-                return content.decode(encoding).encode()
-    return content
+    line = re.match(_CODING_LINE, content[:4096]) if extension_of(name) in PYTHON.extensions else None
+    if line and (encoding := encoding_named(line[1].decode())):
+        with suppress(UnicodeError):
+            return encoding if "coding" in content.decode(encoding) else None
+    return None
 
 
 def _marked(content: bytes, marks: dict[str, bytes]) -> str | None:
     return next((kind for kind, mark in marks.items() if re.match(mark, content[:1024])), None)
-
-
-def _is_binary(text: str) -> bool:
-    """A stray control character is not enough: DOS programs drew with them."""
-    start = text[:8192]
-    return len(re.findall("[\x00-\x08\x0e-\x1a\x1c-\x1f]", start)) > len(start) / 25

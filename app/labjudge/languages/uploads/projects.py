@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from labjudge.domain.encodings import Decoded, Encodings, code_page_of_programs, title_of
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
@@ -61,7 +62,13 @@ def usual_extensions(allowed: Collection[str] | None) -> list[str]:
     return [language.extensions[0] for language in _languages(allowed)]
 
 
-def read_project(name: str, entries: list[Entry], allowed: Collection[str] | None) -> Source:
+def read_project(
+    name: str, entries: list[Entry], allowed: Collection[str] | None, encodings: Encodings | None = None
+) -> Source:
+    return buildable(choose_in_project(name, entries, allowed, encodings or Encodings(code_page_of_programs())))
+
+
+def choose_in_project(name: str, entries: list[Entry], allowed: Collection[str] | None, encodings: Encodings) -> Source:
     shown = [entry.path for entry in entries if not entry.path.startswith("__MACOSX/")]
     outer = _wrapping_folder(shown) if shown else ""
     own = sorted(
@@ -75,14 +82,15 @@ def read_project(name: str, entries: list[Entry], allowed: Collection[str] | Non
         raise Refusal("upload.no_source", name=name, found=found, extensions=usual_extensions(allowed))
     _check_limits(name, sources)
     wrapper = _wrapping_folder([entry.path for entry in sources])
-    files = {entry.path.removeprefix(wrapper): source_text(entry.path, entry.read()) for entry in sources}
-    if not any(text.strip() for path, text in files.items() if language_of(path)):
+    files = {entry.path.removeprefix(wrapper): source_text(entry.path, entry.read(), encodings) for entry in sources}
+    if not any(file.text.strip() for path, file in files.items() if language_of(path)):
         raise Refusal("upload.empty", name=f"{name} ({', '.join(_some(list(files)))})")
     return choose_program(name, files, allowed)
 
 
-def choose_program(name: str, files: dict[str, str], allowed: Collection[str] | None) -> Source:
+def choose_program(name: str, decoded: dict[str, Decoded], allowed: Collection[str] | None) -> Source:
     """A file with no `main` still counts if it is the only one: the compiler then says what is missing."""
+    files = {path: file.text for path, file in decoded.items()}
     languages = {path: language for path, text in files.items() if (language := _language(path, text))}
     files = {path: _plain(path, text, languages.get(path)) for path, text in files.items()}
     wanted = {path: language for path, language in languages.items() if language in _languages(allowed)}
@@ -106,11 +114,15 @@ def choose_program(name: str, files: dict[str, str], allowed: Collection[str] | 
         path: text for path, text in files.items() if path in kept or extension_of(path) in language.companions
     }
     others = [path for path in programs if path != main]
-    notes = (say("upload.chose_main", main=main, others=_some(others)),) if others else ()
-    return _buildable(Source(name, language, kept_files, main, notes, allowed))
+    notes = [say("upload.chose_main", main=main, others=_some(others))] if others else []
+    if assumed := {path: page for path in kept_files if (page := decoded[path].assumed)}:
+        code_page = title_of(next(iter(assumed.values())))
+        notes.append(say("encodings.assumed_for_program", files=_some(list(assumed)), code_page=code_page))
+    return Source(name, language, kept_files, main, tuple(notes), allowed)
 
 
-def _buildable(source: Source) -> Source:
+def buildable(source: Source) -> Source:
+    """Refuses a new upload that could not be built here. One that was stored earlier is not asked again."""
     name, language = source.name, source.language
     if not language.available():
         raise Refusal("upload.no_compiler", name=name, language=language.title, tool=language.tool)

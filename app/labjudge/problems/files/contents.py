@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from labjudge.domain.encodings import Encodings
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 
@@ -28,6 +29,9 @@ class Contents:
     def __init__(self, name: str, roots: Mapping[str, Path]) -> None:
         """`roots` gives the folder that lies under each prefix: a bundled problem keeps its solutions apart."""
         self.name = name
+        self.encodings = Encodings()
+        self.assumed: set[str] = set()
+        """The files that have been read in the code page so far."""
         self._roots = {prefix: os.path.realpath(root) for prefix, root in roots.items()}
         self.sizes: dict[str, int] = {}
         # Paths are kept as text: making a Path of each costs more than reading the file.

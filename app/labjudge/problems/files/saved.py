@@ -1,28 +1,30 @@
 """A problem's files as they would be had they been saved cleanly: UTF-8 with `\\n`, and no byte order mark."""
 
-import re
+from collections.abc import Callable
+from functools import partial
 
+from labjudge.domain.encodings import Decoded, decode, title_of
 from labjudge.domain.errors import JudgeFailure, TooLarge
 from labjudge.domain.limits import MIB
-from labjudge.domain.text import decode
+from labjudge.domain.messages import Message, say
 from labjudge.problems.files.contents import Contents
 
 MAX_TEXT_BYTES = MIB
 
-_NOT_IN_TEXT = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_NAMES_SHOWN = 5
 
 
-def clean(content: bytes) -> bytes:
-    """A binary file is left as it is."""
+def clean(content: bytes, decoding: Callable[[bytes], Decoded] = decode) -> bytes:
+    """A file is left as it is unless it is text, every byte of which could be read."""
     if content.isascii() and b"\r" not in content and b"\0" not in content and b"\x1a" not in content:
         return content
-    text = decode(content)
-    return content if _NOT_IN_TEXT.search(text) else text.encode()
+    decoded = decoding(content)
+    return content if decoded.binary or "\ufffd" in decoded.text else decoded.text.encode()
 
 
 def read_data(contents: Contents, name: str) -> bytes:
     """An input or an answer."""
-    return clean(read_bytes(contents, name))
+    return clean(read_bytes(contents, name), partial(_decoded, contents, name))
 
 
 def read_bytes(contents: Contents, name: str) -> bytes:
@@ -37,4 +39,19 @@ def read_text(contents: Contents, name: str) -> str:
     """Settings, arguments or a statement."""
     if contents.sizes[name] > MAX_TEXT_BYTES:
         raise TooLarge("problems.file_too_large", file=name, size=contents.sizes[name], limit=MAX_TEXT_BYTES)
-    return decode(contents.read(name))
+    return _decoded(contents, name, contents.read(name)).text
+
+
+def code_page_notes(contents: Contents) -> tuple[Message, ...]:
+    """Of the files that have been read so far."""
+    names = sorted(contents.assumed)
+    shown = names[:_NAMES_SHOWN] + ["…"] * (len(names) > _NAMES_SHOWN)
+    note = say("encodings.assumed_for_problem", files=shown, code_page=title_of(contents.encodings.code_page))
+    return (note,) if names else ()
+
+
+def _decoded(contents: Contents, name: str, content: bytes) -> Decoded:
+    decoded = contents.encodings.decode(content)
+    if decoded.assumed and not decoded.binary:
+        contents.assumed.add(name)
+    return decoded

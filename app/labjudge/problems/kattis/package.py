@@ -10,7 +10,7 @@ from labjudge.domain.messages import Lang, Message, say, verbatim
 from labjudge.domain.text import printable
 from labjudge.problems.answers import AnswerFiles
 from labjudge.problems.files.contents import Contents
-from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.saved import code_page_notes, read_text
 from labjudge.problems.files.testfiles import checked_arguments, read_case
 from labjudge.problems.groups import DEFAULT_POINTS, MAX_OUTPUT_MIB, MAX_POINTS
 from labjudge.problems.kattis.data import Node, read_data_tree
@@ -65,6 +65,7 @@ def read_package(contents: Contents) -> Problem:
         gives_up_early=rule is None,
         imported=True,
         notes=tuple(notes[-MAX_NOTES:]),
+        code_page_notes=partial(code_page_notes, contents),
         task=task,
         closers=tuple(program.close for program in validators.programs),
     )

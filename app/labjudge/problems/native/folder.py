@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from labjudge.domain.cases import Case
+from labjudge.domain.encodings import code_page_named
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Lang, say, verbatim
@@ -14,7 +15,7 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.problems.answers import AnswerFiles, ComputedAnswers
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.roots import MANIFEST
-from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.saved import code_page_notes, read_text
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.files.testfiles import TestFiles, gather, read_case, split_arguments
 from labjudge.problems.groups import read_plan
@@ -29,6 +30,7 @@ from labjudge.problems.tasks.task import Task
 from labjudge.puzzles.puzzle import Puzzle
 
 _KEYS = (
+    "encoding",
     "title",
     "checker",
     "puzzle",
@@ -58,7 +60,7 @@ _PLAIN_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
 def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
-    manifest = _manifest(contents).only(*_KEYS)
+    manifest = _in_its_encoding(contents, _manifest(contents).only(*_KEYS))
     judging = read_judging(contents, manifest, settings)
     solutions = read_solutions(contents, manifest, judging.choices)
     input_file = manifest.text("input_file")
@@ -101,6 +103,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         reference=contents.path(reference) if reference else None,
         input_file=input_file,
         picture=partial(find_picture, contents, ""),
+        code_page_notes=tuple if "encoding" in manifest else partial(code_page_notes, contents),
         with_settings=partial(read_folder, contents),
         task=task,
         show_generated_secrets=manifest.flag("show_generated_secrets"),
@@ -113,6 +116,17 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         return write_statement(problem, Sources(contents, find_statements(contents, "", "statement"), shown), lang)
 
     return replace(problem, statement=statement)
+
+
+def _in_its_encoding(contents: Contents, manifest: Table) -> Table:
+    """The code page that it names holds for every file, so it is read once more itself."""
+    name = manifest.text("encoding")
+    if name is None:
+        return manifest
+    if (code_page := code_page_named(name)) is None:
+        raise Refusal("encodings.unknown", name=f"{manifest.file}: encoding = {name[:80]!r}")
+    contents.encodings = replace(contents.encodings, code_page=code_page)
+    return _manifest(contents)
 
 
 def _manifest(contents: Contents) -> Table:

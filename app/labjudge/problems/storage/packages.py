@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
+from labjudge.domain.encodings import Encodings
 from labjudge.domain.errors import JudgeFailure, Refusal, TooLarge
 from labjudge.domain.paths import cache_dir
 from labjudge.problems.files.contents import MEASURED_TIME_LIMIT, Contents, combined_digest
@@ -32,7 +33,12 @@ def pack(name_or_path: str | Path, target: BinaryIO) -> str:
     return digest
 
 
-def open_package(digest: str, fetch: Callable[[BinaryIO], None], settings: Mapping[str, str] | None = None) -> Problem:
+def open_package(
+    digest: str,
+    fetch: Callable[[BinaryIO], None],
+    settings: Mapping[str, str] | None = None,
+    recorded_encodings: dict[str, str] | None = None,
+) -> Problem:
     """`fetch` writes what `pack` wrote. It is called only if the cache has no sound copy."""
 
     def archive(scratch: Path) -> Path:
@@ -47,6 +53,7 @@ def open_package(digest: str, fetch: Callable[[BinaryIO], None], settings: Mappi
     if contents.digest != digest:
         (home / "digest").unlink(missing_ok=True)
         raise JudgeFailure("problems.wrong_package", digest=digest)
+    contents.encodings = Encodings(recorded=recorded_encodings or {})
     return read_problem(contents, settings or {})
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from labjudge.db.database import Database, Db
+from labjudge.domain.encodings import decode
 from labjudge.domain.errors import NotFound
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Lang
-from labjudge.domain.text import Excerpt, decode, excerpt, printable
+from labjudge.domain.text import Excerpt, excerpt, printable
 from labjudge.problems.problem import Problem, Statement, Test
 from labjudge.services.access import Actor, member_assignment
 from labjudge.services.assignments.versions import open_version
@@ -67,7 +68,7 @@ def _statement(
 def _text(statement: Statement, with_tex: bool) -> str | None:
     if not statement.media_type.startswith("text/"):
         return None
-    return printable(statement.with_tex if with_tex and statement.with_tex else decode(statement.content))
+    return printable(statement.with_tex if with_tex and statement.with_tex else decode(statement.content).text)
 
 
 def statement_file(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en") -> Statement:

@@ -32,10 +32,11 @@ class Unverified(Refusal):
 
 
 def open_version(db: Db, digest: str, settings: Mapping[str, str]) -> Problem:
-    """The database is read only if this machine's cache lacks the version."""
+    """Its package is fetched only if this machine's cache lacks the version."""
     from labjudge.problems.storage.packages import open_package
 
-    return open_package(digest, partial(fetch_package, db, digest), settings)
+    recorded = db.get_one(ProblemVersion, digest).recorded_encodings
+    return open_package(digest, partial(fetch_package, db, digest), settings, recorded)
 
 
 def store_version(db: Db, problem: str | Path, *, verified: bool = False, progress: Progress | None = None) -> str:

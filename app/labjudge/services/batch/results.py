@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from labjudge.domain.encodings import decode
 from labjudge.domain.errors import Refusal
-from labjudge.domain.text import decode, printable
+from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import ReportView
 
@@ -68,7 +69,7 @@ def as_json(results: Results) -> bytes:
 
 def read_baseline(path: Path) -> Results:
     try:
-        return _JSON.validate_json(decode(path.read_bytes()))
+        return _JSON.validate_json(decode(path.read_bytes()).text)
     except ValidationError:
         raise Refusal("batch.bad_baseline", name=printable(str(path))) from None
 

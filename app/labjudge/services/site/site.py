@@ -12,6 +12,7 @@ from labjudge.domain.errors import Conflict
 from labjudge.domain.settings import Settings
 from labjudge.services import audit
 from labjudge.services.access import OPERATOR, staff_course
+from labjudge.services.submissions.sources import read_old_uploads
 
 FIRST_COURSE = "lab"
 FIRST_ADMIN = "admin"
@@ -31,6 +32,7 @@ def open_site(settings: Settings | None = None) -> Database:
         with plain_failures(), database.session() as db:
             if db.scalar(select(Course.id).limit(1)) is None:
                 _add_first_course(db)
+            read_old_uploads(db)
     except BaseException:
         database.close()
         raise

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -14,13 +13,11 @@ from labjudge.db.tables.base import MAX_ID
 from labjudge.db.tables.courses import Assignment, Course
 from labjudge.db.tables.people import User
 from labjudge.db.tables.submissions import Run, RunExplanation, Submission, Upload
-from labjudge.domain.bounded import bounded
 from labjudge.domain.errors import NotFound
 from labjudge.domain.messages import Lang
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import Feedback, ReportView, view
 from labjudge.languages.source import Source
-from labjudge.languages.uploads import read_upload
 from labjudge.services.access import (
     Actor,
     may_read,
@@ -33,7 +30,7 @@ from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules, Sent
 from labjudge.services.standings.standings import Standing, standing_of
-from labjudge.services.submissions.submitting import READING_SECONDS
+from labjudge.services.submissions.sources import stored_upload
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,10 +122,7 @@ def get_source(db: Db, actor: Actor, submission_id: int) -> SourceFile:
 
 def get_program(db: Db, actor: Actor, submission_id: int) -> Source:
     """The upload as the judge reads it."""
-    submission = readable_submission(db, actor, submission_id)
-    reading = partial(read_upload, submission.filename, submission.upload.content, submission.upload.languages)
-    # With room to spare, so that what was only just taken can still be shown.
-    return bounded(reading, 2 * READING_SECONDS)
+    return stored_upload(db, readable_submission(db, actor, submission_id).id).source()
 
 
 def list_submissions(

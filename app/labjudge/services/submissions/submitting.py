@@ -16,9 +16,11 @@ from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
 from labjudge.db.tables.submissions import Submission, Upload
 from labjudge.domain.bounded import bounded
+from labjudge.domain.encodings import Encodings, code_page_of_programs
 from labjudge.domain.errors import Conflict, Refusal, Throttled
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import read_upload
+from labjudge.languages.uploads.stored import Chosen
 from labjudge.services import audit
 from labjudge.services.access import Actor, member_assignment, membership, staff_assignment
 from labjudge.services.names import clean_line
@@ -114,7 +116,8 @@ def _prepared(
     db: Db, actor: Actor, assignment: Assignment, user_id: int, filename: str, content: bytes, key: str | None
 ) -> Submission:
     languages = assignment.languages or tuple(LANGUAGES)
-    source = bounded(partial(read_upload, filename, content, languages), READING_SECONDS, urgent=True)
+    encodings = Encodings(code_page_of_programs())
+    source = bounded(partial(read_upload, filename, content, languages, encodings), READING_SECONDS, urgent=True)
     require_room(db.database.engine, db.settings, len(content))
     return Submission(
         assignment_id=assignment.id,
@@ -125,7 +128,7 @@ def _prepared(
         size=len(content),
         sha256=hashlib.sha256(content).hexdigest(),
         idempotency_key=clean_line(key, "idempotency_key") or None,
-        upload=Upload(content=content, languages=languages),
+        upload=Upload(content=content, languages=languages, encodings=encodings, chosen=Chosen.of(source)),
     )
 
 

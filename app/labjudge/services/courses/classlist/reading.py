@@ -1,16 +1,20 @@
 """From an uploaded file to the one table in it that lists a class."""
 
+import re
 from dataclasses import replace
 
+from labjudge.domain.encodings import Decoded, decode, decode_as, encoding_named
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.text import printable
-from labjudge.services.courses.classlist import delimited, encoding, workbook
+from labjudge.services.courses.classlist import delimited, workbook
 from labjudge.services.courses.classlist.layout import find_header
 from labjudge.services.courses.classlist.students import ClassList, read_students
 from labjudge.services.courses.classlist.table import Row, Table, clean
 
 MAX_CLASS_LIST_BYTES = 5 * MIB
+CODE_PAGES = ("cp1250", "iso8859-2", "cp1252")
+"""The guess among these is often wrong for a short list, so whoever imports one is told of it."""
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -21,7 +25,7 @@ class SeveralSheets(Refusal):
         super().__init__("classlist.several_sheets", file=file, sheets=sheets)
 
 
-def read_class_list(name: str, content: bytes, sheet: str | None = None) -> ClassList:
+def read_class_list(name: str, content: bytes, sheet: str | None = None, encoding: str | None = None) -> ClassList:
     """Tells the format by the content, as a file's name often lies. `sheet` picks one of a workbook's sheets."""
     name = printable(name)
     if len(content) > MAX_CLASS_LIST_BYTES:
@@ -30,14 +34,24 @@ def read_class_list(name: str, content: bytes, sheet: str | None = None) -> Clas
         raise Refusal("classlist.old_excel", file=name)
     if content.startswith(b"PK\x03\x04"):
         return _from_workbook(name, content, sheet)
-    text, notes = encoding.read_text(content)
-    text = text.rstrip("\x00\n")
-    if text.count("\x00") > 3 or text.lstrip().lower().startswith(
+    decoded = _decoded(content, encoding)
+    text = decoded.text.rstrip("\x00\n")
+    if (decoded.binary and "\x00" in text) or text.lstrip().lower().startswith(
         ("%pdf", "<?xml", "<!doctype", "<html", "<table", "{\\rtf")
     ):
         raise Refusal("classlist.other_format", file=name)
     listed = read_students(name, _split_if_one_column(delimited.read_table(text)))
-    return replace(listed, notes=notes + listed.notes)
+    return replace(listed, assumed_encoding=decoded.assumed)
+
+
+def _decoded(content: bytes, encoding: str | None) -> Decoded:
+    if not encoding:
+        # In ISO-8859-2 these bytes are no letters, which the library overlooks.
+        only_windows = re.search(rb"[\x80-\x9f]", content)
+        return decode(content, ("cp1250", "cp1252") if only_windows else CODE_PAGES)
+    if known := encoding_named(encoding):
+        return decode_as(content, known)
+    raise Refusal("encodings.unknown", name=printable(encoding[:80]))
 
 
 def _from_workbook(name: str, content: bytes, sheet: str | None) -> ClassList:

@@ -43,6 +43,8 @@ class ClassList:
     """Each row that was left out, merged or read on a guess."""
     columns: tuple[str, ...]
     unused_columns: tuple[str, ...]
+    assumed_encoding: str | None = None
+    """The code page that was guessed."""
 
 
 class UnclearList(Refusal):

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -48,16 +47,5 @@ def clean(cell: str) -> str:
     """Composed letters, single plain spaces, and nothing that cannot be seen."""
     cell = " ".join(cell.split())[:_LONGEST_KEPT] if len(cell) > _LONGEST_KEPT else cell
     if not cell.isascii() or not cell.isprintable():
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", _mended(cell)))
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     return " ".join(cell.split())
-
-
-def _mended(cell: str) -> str:
-    """Excel opens UTF-8 without a byte order mark in the Windows code page, where `ę` is `Ä™`, and saves it so."""
-    for encoding in ("cp1250", "cp1252") if re.search("[ĂÄĹÃÅ]", cell) else ():
-        with suppress(UnicodeError):
-            # Windows passes through the bytes that its code page leaves undefined.
-            mended = b"".join(sign.encode("latin1" if sign < "\xa0" else encoding) for sign in cell).decode()
-            if max(mended) < "\u0180":
-                return mended
-    return cell
