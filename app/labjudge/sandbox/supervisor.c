@@ -34,7 +34,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { JUDGE = STDIN_FILENO, REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000, OUTPUT_PIPE_BYTES = 256 * 1024 };
+enum { JUDGE = STDIN_FILENO, REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000 };
 
 static struct {
     struct Request request;
@@ -127,7 +127,6 @@ static void run_one(int child_signals) {
     int files[2], output[2], errors[2];
     receive_request(files);
     open_pipe(output), open_pipe(errors);
-    fcntl(output[0], F_SETPIPE_SZ, OUTPUT_PIPE_BYTES); /* only for speed */
     int file_calls = incoming.request.files == UNCOUNTED ? -1 : start_counting_files();
     pid_t child = start(files[0], incoming.request.merge_streams ? errors[1] : output[1], errors[1]);
     if (incoming.request.inspects_itself) hold_own_files(child);

@@ -24,6 +24,7 @@ enum {
     LOOKS_ASLEEP = 10,
     PATIENCE = 20,
     CHUNK = 64 * 1024,
+    WIDE_PIPE_BYTES = 1024 * 1024,
 };
 
 static struct {
@@ -59,6 +60,8 @@ static size_t pass_on(const struct Streams *streams, const struct Request *reque
     ssize_t size = splice(streams->output, NULL, streams->output_file, NULL, room, SPLICE_F_NONBLOCK);
     if (size < 0 && errno == EAGAIN) return 0;
     if (size < 0) die("keeping the output");
+    /* Only for speed, and only once the output proves long. */
+    if (*printed < CHUNK && *printed + size >= CHUNK) fcntl(streams->output, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
     *printed += size;
     return size;
 }
@@ -156,7 +159,7 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
     *reply = (struct Reply){0};
     kept.size = kept.end_size = 0;
     int64_t started = microseconds(CLOCK_MONOTONIC), looked = started, watched_us = 0, printed = 0;
-    int found_asleep = 0, trickling = 1;
+    int found_asleep = 0, trickling = 0;
     while (!reply->stop) {
         /* Waking for each small write would slow a program that prints line by line, so a trickle is left to gather. */
         struct pollfd events[] = {
