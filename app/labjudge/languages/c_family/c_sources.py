@@ -67,7 +67,10 @@ def lay_out(source: SourceFiles, *, in_c: bool) -> Layout:
     parts = [
         place for place in list(places.values())[1:] if extension_of(place) not in HEADERS and place not in included
     ]
-    if any(re.search(r'\bfstream\b(?![>.])|"r[bt]?\+|"[wa][bt+]{0,2}"\s*+\)', text) for text in source.files.values()):
+    if any(
+        re.search(r'\bfstream\b(?![>.])|"r[bt]?\+|\bfopen\b[^;]{0,300}"[wa][bt+]{0,2}"', text)
+        for text in source.files.values()
+    ):
         files[READ_ONLY] = _support("read_only.c")
     return Layout(files, {place: name for name, place in places.items()}, [places[source.main], *parts])
 
