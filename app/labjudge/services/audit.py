@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import aliased
 
 from labjudge.db.database import Db
 from labjudge.db.tables.audit import AuditEntry
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
-from labjudge.services.access import Actor, require_admin, staff_course
+from labjudge.services.access import Actor, looked_after, require_admin, staff_course
 from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
@@ -74,13 +74,17 @@ def audit_log(
     """Newest first. With no course, the changes to accounts and to the site, for admins."""
     if course is None:
         require_admin(actor)
+        visible: ColumnElement[bool] = AuditEntry.course_id.is_(None)
+    else:
+        course_id = staff_course(db, actor, course).id
+        visible = (AuditEntry.course_id == course_id) & looked_after(actor, course_id, AuditEntry.user_id)
     author, subject = aliased(User), aliased(User)
     query = (
         select(AuditEntry, author.login, Assignment.slug, subject.login)
         .outerjoin(author, author.id == AuditEntry.actor_id)
         .outerjoin(subject, subject.id == AuditEntry.user_id)
         .outerjoin(Assignment, Assignment.id == AuditEntry.assignment_id)
-        .where(AuditEntry.course_id == (None if course is None else staff_course(db, actor, course).id))
+        .where(visible)
         .order_by(AuditEntry.id.desc())
     )
     if assignment:

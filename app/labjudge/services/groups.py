@@ -1,15 +1,20 @@
-"""Which lab group a typed name means. Nothing here checks anyone's rights."""
+"""Which lab group a typed name means, and whom a list of that group shows."""
 
 import re
 import unicodedata
 from collections import defaultdict
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.lab_groups import FormerGroupName, LabGroup
+from labjudge.db.tables.people import Membership, Role
 from labjudge.domain.errors import Refusal
+from labjudge.services.access import Actor, in_groups_of, looked_after
 from labjudge.services.names import clean_line
+
+MINE = "@mine"
+"""In a filter, in place of a group's name: the groups that the caller is tied to."""
 
 
 def spelling_key(name: str) -> tuple[str, ...]:
@@ -56,3 +61,19 @@ class GroupNames:
     def save(self) -> None:
         self._db.add_all(LabGroup(course_id=self._course_id, name=name) for name in self._added)
         self._added.clear()
+
+
+def chosen_members(db: Db, actor: Actor, course_id: int, lab_group: str | None = None) -> ColumnElement[bool]:
+    """Of a `Membership`: in that course and, if one is named, that group, and looked after by this member of staff."""
+    members = (Membership.course_id == course_id) & looked_after(actor, course_id, Membership.user_id)
+    if not lab_group:
+        return members
+    name = GroupNames(db, course_id).find(lab_group)
+    if name is None and lab_group == MINE:
+        return members & in_groups_of(actor.id, course_id)
+    return members & (Membership.lab_group == (name or clean_line(lab_group, "lab_group")))
+
+
+def active_students(db: Db, actor: Actor, course_id: int, lab_group: str | None = None) -> ColumnElement[bool]:
+    """Those of `chosen_members` who are in scores, charts and exports."""
+    return (Membership.role == Role.STUDENT) & Membership.active & chosen_members(db, actor, course_id, lab_group)

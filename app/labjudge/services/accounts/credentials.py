@@ -9,18 +9,20 @@ from sqlalchemy import bindparam, delete, or_, select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import now
+from labjudge.db.tables.courses import Course
 from labjudge.db.tables.people import Credential, CredentialKind, Membership, User
 from labjudge.domain.errors import Unauthenticated
-from labjudge.services.access import Actor
+from labjudge.services.access import RIGHTS, Actor, actor_with
 
 # Lets secret scanners tell a token, and keeps one from starting with "-".
 _PREFIX = "lj_"
 
 # Built once, as every request runs it.
 _HOLDER = (
-    select(User.id, User.login, User.name, User.admin, Membership.course_id, Membership.role)
+    select(User.id, User.login, User.name, User.admin, *RIGHTS)
     .join_from(Credential, User, User.id == Credential.user_id)
     .outerjoin(Membership, (Membership.user_id == User.id) & Membership.active)
+    .outerjoin(Course, Course.id == Membership.course_id)
     .where(Credential.secret_hash == bindparam("hash"), Credential.kind == bindparam("kind"))
     .where(or_(Credential.expires_at.is_(None), Credential.expires_at > bindparam("now")))
 )
@@ -74,5 +76,4 @@ def _holder(db: Db, kind: CredentialKind, secret: str) -> Actor:
     rows = db.connection().execute(_HOLDER, {"hash": hashed(secret), "kind": kind, "now": now()}).all()
     if not rows:
         raise Unauthenticated(f"accounts.bad_{kind}")
-    user_id, login, name, admin, _, _ = rows[0]
-    return Actor(user_id, login, name, admin, {row.course_id: row.role for row in rows if row.role})
+    return actor_with(db, rows[0], [row for row in rows if row.role])

@@ -7,7 +7,7 @@ own: not an admin's, and in no course where the TA is not staff. That is checked
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, select, true, update
+from sqlalchemy import ColumnElement, delete, false, or_, select, true, update
 from sqlalchemy.orm import aliased
 
 from labjudge.db.database import Db
@@ -16,9 +16,18 @@ from labjudge.db.tables.people import Credential, CredentialKind, Membership, Ro
 from labjudge.domain.errors import Forbidden, NotFound
 from labjudge.domain.messages import Message, say
 from labjudge.services import audit
-from labjudge.services.access import OPERATOR, Actor, actor_of, find_user, membership, require_admin, staff_course
+from labjudge.services.access import (
+    OPERATOR,
+    Actor,
+    actor_of,
+    find_user,
+    looked_after,
+    membership,
+    require_admin,
+    staff_course,
+)
 from labjudge.services.accounts import credentials, passwords, throttling
-from labjudge.services.names import clean_line
+from labjudge.services.groups import chosen_members
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +62,13 @@ def within_reach_of(actor: Actor) -> ColumnElement[bool]:
     if actor.admin:
         return true()
     other = aliased(Membership)
-    taught = [course_id for course_id in actor.roles if actor.is_staff(course_id)]
-    return ~User.admin & ~select(other.user_id).where(other.user_id == User.id, other.course_id.not_in(taught)).exists()
+    held = []
+    for course_id in filter(actor.is_staff, actor.roles):
+        here = (other.course_id == course_id) & looked_after(actor, course_id, other.user_id)
+        if not actor.manages(course_id):  # another TA may have rights that this one lacks
+            here &= (other.role == Role.STUDENT) | (other.user_id == actor.id)
+        held.append(here)
+    return ~User.admin & ~select(other.user_id).where(other.user_id == User.id, ~or_(false(), *held)).exists()
 
 
 def can_reach(db: Db, actor: Actor, user_id: int) -> bool:
@@ -67,7 +81,7 @@ def links_stopped_by_joining(db: Db, course_id: int) -> set[int]:
     holders: set[int] = set()
     for issuer_id in db.scalars(select(Credential.issuer_id).where(unused).distinct()).all():
         issuer = _issuer(db, issuer_id)
-        if not issuer.is_staff(course_id):
+        if not issuer.sees_whole_class(course_id):
             theirs = select(User.id).join(Credential, Credential.user_id == User.id)
             holders.update(db.scalars(theirs.where(unused, Credential.issuer_id == issuer_id, within_reach_of(issuer))))
     return holders
@@ -80,7 +94,7 @@ def create_link(db: Db, actor: Actor, course: str | None, login: str, base_url: 
             require_admin(actor)
             return _issue(db, actor, None, [find_user(db, login)], base_url)[0]
         found = staff_course(db, actor, course)
-        user = membership(db, found, login).user
+        user = membership(db, actor, found, login).user
         if not can_reach(db, actor, user.id):
             raise Forbidden("accounts.out_of_reach", login=user.login)
         return _issue(db, actor, found.id, [user], base_url)[0]
@@ -95,11 +109,9 @@ def create_class_links(
         students = (
             select(User, within_reach_of(actor).label("reached"))
             .join(Membership, Membership.user_id == User.id)
-            .where(Membership.course_id == course_id, Membership.role == Role.STUDENT, Membership.active)
+            .where(chosen_members(db, actor, course_id, lab_group), Membership.role == Role.STUDENT, Membership.active)
             .order_by(User.login)
         )
-        if lab_group:
-            students = students.where(Membership.lab_group == clean_line(lab_group, "lab_group"))
         if not everyone:
             students = students.where(User.password_hash.is_(None))
         rows = db.execute(students).all()

@@ -13,7 +13,7 @@ from labjudge.db.tables.courses import Assignment, Counting, GroupDeadline, Pena
 from labjudge.domain.errors import Refusal
 from labjudge.domain.views import Feedback
 from labjudge.services import audit
-from labjudge.services.access import Actor, lock_course, staff_assignment
+from labjudge.services.access import Actor, lock_course, managed_assignment, staff_assignment
 from labjudge.services.assignments.versions import open_version
 from labjudge.services.groups import GroupNames
 from labjudge.services.names import clean_line, shown
@@ -85,7 +85,7 @@ def get_settings(db: Db, actor: Actor, course: str, slug: str) -> AssignmentSett
 
 def update_settings(db: Db, actor: Actor, course: str, slug: str, changes: SettingsChanges) -> AssignmentSettings:
     """A change to `problem_settings` holds for new runs; a rejudge brings the old ones into line."""
-    assignment = staff_assignment(db, actor, course, slug)
+    assignment = managed_assignment(db, actor, course, slug)
     zone = assignment.course.time_zone
     values = _cleaned(changes, zone)
     get_settings(db, actor, course, slug)  # unpacks the problem, which may be slow, before the lock is taken

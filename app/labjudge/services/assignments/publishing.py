@@ -19,7 +19,7 @@ from labjudge.db.tables.people import User
 from labjudge.domain.errors import Conflict, NotFound, Refusal, TooLarge
 from labjudge.domain.messages import Lang
 from labjudge.services import audit
-from labjudge.services.access import Actor, staff_assignment, staff_course
+from labjudge.services.access import Actor, managed_assignment, managed_course, staff_assignment
 from labjudge.services.assignments.versions import Progress, open_version, store_version
 from labjudge.services.names import clean_slug, lookup_key, shown
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
@@ -68,7 +68,7 @@ def add_assignment(
     lang: Lang = "en",
 ) -> VersionView:
     """Here and below, a `str` is a bundled problem's name and nothing else; a `Path` is a folder or a zip."""
-    found, slug = staff_course(db, actor, course), clean_slug(slug)
+    found, slug = managed_course(db, actor, course), clean_slug(slug)
     if has_assignment(db, found, slug):
         raise Conflict("assignments.exists", course=found.slug, slug=slug)
     digest = store_problem(db, problem, progress)
@@ -88,7 +88,7 @@ def add_version(
     lang: Lang = "en",
 ) -> VersionView:
     """One that is not published can be tried in a rejudge first."""
-    assignment = staff_assignment(db, actor, course, slug)
+    assignment = managed_assignment(db, actor, course, slug)
     digest = store_problem(db, problem, progress)
     with db.writing():
         if _attach(db, actor, assignment.id, digest):
@@ -100,7 +100,7 @@ def add_version(
 
 def publish_version(db: Db, actor: Actor, course: str, slug: str, digest: str, lang: Lang = "en") -> VersionView:
     """New uploads are graded on it from now on. It may be an earlier version."""
-    assignment = staff_assignment(db, actor, course, slug)
+    assignment = managed_assignment(db, actor, course, slug)
     digest = get_version(db, actor, course, slug, digest).digest
     choices = open_version(db, digest, {}).choices
     with db.writing():

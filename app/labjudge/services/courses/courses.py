@@ -7,11 +7,11 @@ from sqlalchemy import select
 from typing_extensions import TypedDict
 
 from labjudge.db.database import Db
-from labjudge.db.tables.courses import Course
-from labjudge.db.tables.people import Role
+from labjudge.db.tables.courses import Course, TaAccess
+from labjudge.db.tables.people import Membership, Role
 from labjudge.domain.errors import Conflict
 from labjudge.services import audit
-from labjudge.services.access import Actor, member_course, require_admin, staff_course
+from labjudge.services.access import Actor, lock_course, managed_course, member_course, require_admin
 from labjudge.services.names import clean_line, clean_slug
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.times import clean_time_zone
@@ -24,6 +24,9 @@ class CourseView:
     time_zone: str
     role: Role
     """The caller's."""
+    ta_access: TaAccess
+    manages: bool
+    """Whether the caller may change its settings, people and problems."""
 
 
 @with_config(extra="forbid")
@@ -32,6 +35,7 @@ class CourseChanges(TypedDict, total=False):
 
     title: str
     time_zone: str
+    ta_access: TaAccess
 
 
 def list_courses(db: Db, actor: Actor, paging: Paging = FIRST_PAGE) -> Page[CourseView]:
@@ -64,10 +68,16 @@ def create_course(db: Db, actor: Actor, slug: str, title: str = "", time_zone: s
 
 def update_course(db: Db, actor: Actor, course: str, changes: CourseChanges) -> CourseView:
     with db.writing():
-        found = staff_course(db, actor, course)
+        found = managed_course(db, actor, course)
+        lock_course(db, found.id)
+        db.refresh(found)
+        ta_access = TaAccess(changes.get("ta_access", found.ta_access))
+        is_lead = actor.admin or db.get_one(Membership, (found.id, actor.id)).lead
+        if ta_access is not TaAccess.EVERYTHING and not is_lead:
+            raise Conflict("courses.not_a_lead")
         title = clean_line(changes.get("title", found.title), "title") or found.slug
         time_zone = clean_time_zone(changes.get("time_zone", found.time_zone))
-        if changed := audit.change(found, title=title, time_zone=time_zone):
+        if changed := audit.change(found, title=title, time_zone=time_zone, ta_access=ta_access):
             audit.record(db, actor, "course.changed", found.id, **changed)
     return _view(found, actor)
 
@@ -75,4 +85,4 @@ def update_course(db: Db, actor: Actor, course: str, changes: CourseChanges) -> 
 def _view(course: Course, actor: Actor) -> CourseView:
     role = actor.role_in(course.id)
     assert role
-    return CourseView(course.slug, course.title, course.time_zone, role)
+    return CourseView(course.slug, course.title, course.time_zone, role, course.ta_access, actor.manages(course.id))

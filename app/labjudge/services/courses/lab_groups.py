@@ -14,7 +14,7 @@ from labjudge.db.tables.lab_groups import FormerGroupName, LabGroup, TaughtGroup
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.services import audit
-from labjudge.services.access import Actor, lock_course, staff_course
+from labjudge.services.access import Actor, lock_course, managed_course, staff_course
 from labjudge.services.groups import spelling_key
 from labjudge.services.names import clean_line
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
@@ -81,7 +81,7 @@ def rename_lab_group(db: Db, actor: Actor, course: str, group_id: int, name: str
 
 def plan_merge(db: Db, actor: Actor, course: str, group_id: int, into: int) -> Merge:
     """What `merge_lab_groups` would do."""
-    course_id = staff_course(db, actor, course).id
+    course_id = managed_course(db, actor, course).id
     merged, kept = _group(db, course_id, group_id), _group(db, course_id, into)
     if merged is kept:
         raise Refusal("groups.merged_with_itself")
@@ -145,7 +145,7 @@ def _audited(merge: Merge) -> dict[str, Any]:
 
 
 def _locked_course_id(db: Db, actor: Actor, course: str) -> int:
-    course_id = staff_course(db, actor, course).id
+    course_id = managed_course(db, actor, course).id
     lock_course(db, course_id)
     return course_id
 

@@ -9,17 +9,18 @@ from sqlalchemy import select
 from typing_extensions import TypedDict
 
 from labjudge.db.database import Db
-from labjudge.db.tables.courses import Course
+from labjudge.db.tables.courses import Course, TaAccess
 from labjudge.db.tables.lab_groups import LabGroup
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.errors import Conflict, Forbidden, Refusal
 from labjudge.domain.messages import say
 from labjudge.services import audit
-from labjudge.services.access import Actor, lock_course, membership, staff_course
+from labjudge.services.access import Actor, lock_course, managed_course, membership, staff_course
 from labjudge.services.accounts.identity import Unconfirmed, described, differences, has_name, repeats
 from labjudge.services.accounts.links import can_reach, links_stopped_by_joining
 from labjudge.services.accounts.users import ensure_user, shut_out
-from labjudge.services.groups import GroupNames
+from labjudge.services.courses.teaching_staff import change_duties, taught_groups
+from labjudge.services.groups import GroupNames, chosen_members
 from labjudge.services.names import clean_email, clean_line, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
@@ -34,6 +35,10 @@ class Person:
     student_id: str | None
     active: bool
     has_password: bool
+    lead: bool
+    """A TA whom the course's `ta_access` does not limit."""
+    taught_groups: list[str]
+    """The lab groups that a TA is tied to."""
 
 
 @with_config(extra="forbid")
@@ -46,6 +51,8 @@ class PersonChanges(TypedDict, total=False):
     lab_group: str | None
     student_id: str | None
     active: bool
+    lead: bool
+    taught_groups: list[str]
 
 
 def list_people(
@@ -53,19 +60,27 @@ def list_people(
 ) -> Page[Person]:
     """Staff and students, also those who have left."""
     query = select(Membership, User).join(Membership.user).order_by(User.login)
-    query = query.where(Membership.course_id == staff_course(db, actor, course).id)
-    if lab_group:
-        query = query.where(Membership.lab_group == clean_line(lab_group, "lab_group"))
-    rows, total = paging.fetch(db, query)
-    return paging.page([_person(member) for member, _ in rows], total)
+    course_id = staff_course(db, actor, course).id
+    rows, total = paging.fetch(db, query.where(chosen_members(db, actor, course_id, lab_group)))
+    taught = taught_groups(db, course_id)
+    return paging.page([_person(member, taught[member.user_id]) for member, _ in rows], total)
 
 
 def get_person(db: Db, actor: Actor, course: str, login: str) -> Person:
-    return _person(membership(db, staff_course(db, actor, course), login))
+    member = membership(db, actor, staff_course(db, actor, course), login)
+    return _person(member, taught_groups(db, member.course_id)[member.user_id])
 
 
 def lab_groups(db: Db, actor: Actor, course: str) -> list[str]:
-    return sorted(db.scalars(select(LabGroup.name).where(LabGroup.course_id == staff_course(db, actor, course).id)))
+    """Those whose students the caller may see."""
+    course_id = staff_course(db, actor, course).id
+    if not actor.sees_whole_class(course_id):
+        return own_lab_groups(db, actor, course)
+    return sorted(db.scalars(select(LabGroup.name).where(LabGroup.course_id == course_id)))
+
+
+def own_lab_groups(db: Db, actor: Actor, course: str) -> list[str]:
+    return taught_groups(db, staff_course(db, actor, course).id)[actor.id]
 
 
 def add_person(
@@ -106,13 +121,13 @@ def add_person(
         filled = _fill_blanks(user, name, email) if can_reach(db, actor, user.id) else {}
         db.add(member)
         db.flush()
-        if _vet_as_staff(db, actor, member) and warn:
+        if _vet_as_staff(db, actor, found, member) and warn:
             doubts.append(say("people.password_will_go", login=user.login))
         if doubts and not confirm:
             raise Unconfirmed(doubts)
         details = {"role": role, "lab_group": member.lab_group, **filled}
         audit.record(db, actor, "person.added", found.id, user_id=user.id, **details)
-        return _person(member)
+        return _person(member, [])
 
 
 def update_person(
@@ -123,7 +138,8 @@ def update_person(
     `confirm` and `warn` are those of `add_person`.
     """
     with db.writing():
-        member = membership(db, _locked_course(db, actor, course), login)
+        found = _locked_course(db, actor, course)
+        member = membership(db, actor, found, login)
         user = member.user
         reached = can_reach(db, actor, user.id)
         account: dict[str, object] = {}
@@ -135,20 +151,21 @@ def update_person(
         if changed and not reached:
             raise Forbidden("accounts.out_of_reach", login=user.login)
         changed |= audit.change(member, **_membership_values(db, member.course_id, changes))
-        if user.id == actor.id and not actor.admin and (member.role is not Role.TA or not member.active):
+        changed |= change_duties(db, member, changes.get("lead"), changes.get("taught_groups"))
+        if user.id == actor.id and not actor.admin and not _manages(found, member):
             raise Conflict("people.yourself")
         new_email = user.email if "email" in changed else None
         new_number = member.student_id if "student_id" in changed else None
         if new_number:
             _refuse_shared_student_id(db, member)
         doubts = repeats(db, actor, user, new_email, new_number)
-        if "role" in changed and _vet_as_staff(db, actor, member) and warn:
+        if "role" in changed and _vet_as_staff(db, actor, found, member) and warn:
             doubts.append(say("people.password_will_go", login=user.login))
         if doubts and not confirm:
             raise Unconfirmed(doubts)
         if changed:
             audit.record(db, actor, "person.changed", member.course_id, user_id=user.id, **changed)
-        return _person(member)
+        return _person(member, taught_groups(db, found.id)[user.id])
 
 
 def namesakes(db: Db, actor: Actor, course: str) -> set[str]:
@@ -166,9 +183,14 @@ def _fill_blanks(user: User, name: str, email: str | None) -> dict[str, Any]:
 
 def _locked_course(db: Db, actor: Actor, course: str) -> Course:
     """Changes to one course's people, a class list's too, go one at a time, or two could take one student number."""
-    found = staff_course(db, actor, course)
+    found = managed_course(db, actor, course)
     lock_course(db, found.id)
+    db.refresh(found)
     return found
+
+
+def _manages(course: Course, member: Membership) -> bool:
+    return member.role is Role.TA and member.active and (member.lead or course.ta_access is TaAccess.EVERYTHING)
 
 
 def _membership_values(db: Db, course_id: int, changes: PersonChanges) -> dict[str, object]:
@@ -188,12 +210,15 @@ def _membership_values(db: Db, course_id: int, changes: PersonChanges) -> dict[s
     return values
 
 
-def _vet_as_staff(db: Db, actor: Actor, member: Membership) -> bool:
-    """Whether it dropped the password, which another course's TA may have set, and would teach this course with."""
-    elsewhere = select(Membership).where(Membership.user_id == member.user_id, Membership.course_id != member.course_id)
-    if member.role is Role.TA and member.user.password_through_ta and db.scalar(elsewhere.exists().select()):
-        if not actor.admin:
-            raise Forbidden("people.vouched_elsewhere", login=member.user.login)
+def _vet_as_staff(db: Db, actor: Actor, course: Course, member: Membership) -> bool:
+    """Whether it dropped the password. A TA of another course, or a limited one here, may know it and gain by this."""
+    if member.role is not Role.TA or not member.user.password_through_ta:
+        return False
+    others = select(Membership).where(Membership.user_id == member.user_id, Membership.course_id != course.id)
+    elsewhere = db.scalar(others.exists().select())
+    if elsewhere and not actor.admin:
+        raise Forbidden("people.vouched_elsewhere", login=member.user.login)
+    if elsewhere or course.ta_access is not TaAccess.EVERYTHING:
         shut_out(db, actor, member.user)
         return True
     return False
@@ -207,7 +232,7 @@ def _refuse_shared_student_id(db: Db, member: Membership) -> None:
         raise Conflict("people.student_id_taken", student_id=member.student_id, login=other)
 
 
-def _person(member: Membership) -> Person:
+def _person(member: Membership, taught: list[str]) -> Person:
     user = member.user
     return Person(
         login=user.login,
@@ -218,4 +243,6 @@ def _person(member: Membership) -> Person:
         student_id=member.student_id,
         active=member.active,
         has_password=user.password_hash is not None,
+        lead=member.lead,
+        taught_groups=taught,
     )

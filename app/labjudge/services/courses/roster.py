@@ -15,7 +15,7 @@ from labjudge.domain.bounded import bounded
 from labjudge.domain.errors import Conflict, Refusal
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
-from labjudge.services.access import Actor, lock_course, staff_course
+from labjudge.services.access import Actor, lock_course, managed_course
 from labjudge.services.accounts.links import links_stopped_by_joining, within_reach_of
 from labjudge.services.courses.classlist.matching import Account, match, same_number
 from labjudge.services.courses.classlist.reading import read_class_list
@@ -105,7 +105,7 @@ def import_roster(
     `through` is given the step that stores the list once it is read, to run it under a preview of scores. In a dry
     run, it must roll that step back.
     """
-    course_id = staff_course(db, actor, course).id
+    course_id = managed_course(db, actor, course).id
     listed = bounded(partial(read_class_list, shown(filename), content, sheet), READING_SECONDS)
     make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
     plans = [make_plan()] if dry_run else []

@@ -15,7 +15,7 @@ from labjudge.db.tables.rejudges import Decision, Outcome, Rejudge, RejudgeItem
 from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.errors import Conflict, NotFound
 from labjudge.domain.messages import Message, say
-from labjudge.services.access import Actor, lock_course, require_staff
+from labjudge.services.access import Actor, lock_course, require_manager, require_whole_class
 from labjudge.services.rejudges.effects import moved_scores
 from labjudge.services.rejudges.starting import record
 
@@ -26,7 +26,7 @@ def staff_rejudge(db: Db, actor: Actor, rejudge_id: int) -> Rejudge:
     found = db.get(Rejudge, rejudge_id, populate_existing=True) if 0 < rejudge_id <= MAX_ID else None
     if found is None or actor.role_in(found.course_id) is None:
         raise NotFound("rejudge.not_found", id=rejudge_id)
-    require_staff(actor, found.course_id)
+    require_whole_class(actor, found.course_id)
     return found
 
 
@@ -93,6 +93,7 @@ def obstacle_to_undoing(db: Db, rejudge: Rejudge) -> Message | None:
 def _deciding(db: Db, actor: Actor, rejudge_id: int) -> Iterator[Rejudge]:
     """One transaction, with the rejudge as it stands once no other decision can be under way."""
     rejudge = staff_rejudge(db, actor, rejudge_id)
+    require_manager(actor, rejudge.course_id)
     with db.writing():
         lock_course(db, rejudge.course_id)
         db.refresh(rejudge)

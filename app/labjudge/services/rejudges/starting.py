@@ -14,7 +14,7 @@ from labjudge.db.tables.submissions import Submission
 from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.verdicts import Verdict
 from labjudge.services import audit
-from labjudge.services.access import Actor, lock_course, membership, staff_assignment, staff_course
+from labjudge.services.access import Actor, lock_course, managed_course, membership, staff_assignment
 from labjudge.services.names import clean_line, lookup_key, shown
 from labjudge.services.standings.standings import counted_submission_ids
 
@@ -36,7 +36,7 @@ class RejudgeFilter:
 
 def start_rejudge(db: Db, actor: Actor, course: str, chosen: RejudgeFilter, idempotency_key: str | None = None) -> int:
     """Returns its id: that of the earlier one, if the key was used before."""
-    found = staff_course(db, actor, course)
+    found = managed_course(db, actor, course)
     rejudge = _describe(db, actor, found, chosen)
     rejudge.idempotency_key = clean_line(idempotency_key, "idempotency_key") or None
     assignments = select(Assignment).where(Assignment.course_id == found.id)
@@ -74,7 +74,7 @@ def _describe(db: Db, actor: Actor, course: Course, chosen: RejudgeFilter) -> Re
         course_id=course.id,
         creator_id=actor.id,
         assignment_id=assignment.id if assignment else None,
-        user_id=None if chosen.user is None else membership(db, course, chosen.user).user_id,
+        user_id=None if chosen.user is None else membership(db, actor, course, chosen.user).user_id,
         verdict=chosen.verdict,
         only_counted=chosen.only_counted,
         version_digest=None if chosen.version is None else _version(db, assignment, chosen.version),

@@ -12,7 +12,7 @@ from labjudge.db.tables.marks import ManualPoints, Override
 from labjudge.db.tables.people import Membership, User
 from labjudge.domain.errors import Refusal
 from labjudge.services import audit
-from labjudge.services.access import Actor, member_assignment, membership, require_staff, staff_assignment
+from labjudge.services.access import Actor, looked_after, member_assignment, membership, require_staff, staff_assignment
 from labjudge.services.assignments.assignment_settings import MAX_ATTEMPTS
 from labjudge.services.names import clean_note, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
@@ -47,7 +47,7 @@ def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks
     assignment = member_assignment(db, actor, course, slug)
     if lookup_key(login) != actor.login:
         require_staff(actor, assignment.course_id)
-    user = membership(db, assignment.course, login).user
+    user = membership(db, actor, assignment.course, login).user
     key = (assignment.id, user.id)
     manual, override, extension = db.get(ManualPoints, key), db.get(Override, key), db.get(Extension, key)
     return Marks(
@@ -109,9 +109,9 @@ def clear_extension(db: Db, actor: Actor, course: str, slug: str, login: str) ->
 
 def list_extensions(db: Db, actor: Actor, course: str, slug: str, paging: Paging = FIRST_PAGE) -> Page[ExtensionView]:
     granted = select(User.login, Extension).join_from(Extension, User).order_by(User.login)
-    rows, total = paging.fetch(
-        db, granted.where(Extension.assignment_id == staff_assignment(db, actor, course, slug).id)
-    )
+    assignment = staff_assignment(db, actor, course, slug)
+    granted = granted.where(Extension.assignment_id == assignment.id)
+    rows, total = paging.fetch(db, granted.where(looked_after(actor, assignment.course_id, User.id)))
     return paging.page([_extension(login, extension) for login, extension in rows], total)
 
 
@@ -128,7 +128,7 @@ def _put(
 ) -> Marks:
     """Set the student's row of this table, or with no values delete it."""
     with db.writing():
-        user_id = membership(db, assignment.course, login).user_id
+        user_id = membership(db, actor, assignment.course, login).user_id
         db.get(Membership, (assignment.course_id, user_id), with_for_update=True)
         key = {"assignment_id": assignment.id, "user_id": user_id}
         row = db.get(table, key)

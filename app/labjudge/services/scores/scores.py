@@ -9,8 +9,9 @@ from labjudge.db.tables.people import Membership, User
 from labjudge.domain.messages import Lang
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
+from labjudge.services.groups import active_students
 from labjudge.services.paging import EVERYTHING, Paging
-from labjudge.services.standings.standings import Standing, active_students, standings
+from labjudge.services.standings.standings import Standing, standings
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +51,9 @@ def class_scores(
     """Of active students, by login."""
     found = staff_course(db, actor, course)
     assignments = assignments_of(db, found)
-    members = active_students(lab_group)
+    members = active_students(db, actor, found.id, lab_group)
     people = select(User.id, User.login, User.name, User.email, Membership.student_id, Membership.lab_group)
-    people = people.join_from(Membership, User).where(Membership.course_id == found.id, members).order_by(User.login)
+    people = people.join_from(Membership, User).where(members).order_by(User.login)
     students, total = paging.fetch(db, people)
     if len(students) < total:
         members = Membership.user_id.in_([student.id for student in students])

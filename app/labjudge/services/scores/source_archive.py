@@ -15,9 +15,10 @@ from labjudge.db.tables.submissions import Submission, Upload
 from labjudge.languages.names import tidy
 from labjudge.services.access import Actor, staff_assignment, staff_course
 from labjudge.services.assignments.assignments import assignments_of
+from labjudge.services.groups import active_students
 from labjudge.services.scores.exports import download_name
 from labjudge.services.scores.spreadsheets import Download
-from labjudge.services.standings.standings import active_students, standings
+from labjudge.services.standings.standings import standings
 from labjudge.services.times import to_local
 
 _UPLOADS_AT_ONCE = 25
@@ -29,7 +30,7 @@ def export_sources(
     """Which submissions count is decided now; their bytes are read as the zip is, with sessions of its own."""
     found = staff_course(db, actor, course)
     assignments = [staff_assignment(db, actor, course, assignment)] if assignment else assignments_of(db, found)
-    members = active_students(lab_group)
+    members = active_students(db, actor, found.id, lab_group)
     counted = [each.submission for _, each in sorted(standings(db, assignments, members).items()) if each.submission]
     name = download_name(course, assignment, lab_group, "sources")
     return Download(f"{name}.zip", "application/zip", _zipped(db.database, counted, found.time_zone))

@@ -133,7 +133,7 @@ def list_submissions(
     user_id = actor.id
     if login and lookup_key(login) != actor.login:
         require_staff(actor, assignment.course_id)
-        user_id = membership(db, assignment.course, login).user_id
+        user_id = membership(db, actor, assignment.course, login).user_id
     own = _FACTS.where(Submission.assignment_id == assignment.id, Submission.user_id == user_id)
     rows, total = paging.fetch(db, own.order_by(Submission.created_at.desc(), Submission.id.desc()))
     rules, standing = Rules.of(assignment), standing_of(db, assignment, user_id)

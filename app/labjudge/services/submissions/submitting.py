@@ -95,7 +95,7 @@ def submit_for(
 ) -> Receipt:
     """On a student's behalf, past any deadline or limit. `submitted_at` is when they handed it in some other way."""
     assignment = staff_assignment(db, actor, course, slug)
-    user_id = membership(db, assignment.course, login).user_id
+    user_id = membership(db, actor, assignment.course, login).user_id
     at = to_utc(submitted_at, assignment.course.time_zone) if submitted_at else now()
     if at > now():
         raise Refusal("submissions.in_the_future")

@@ -13,7 +13,7 @@ from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.errors import Conflict
 from labjudge.domain.messages import Lang
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.access import Actor, staff_course, staff_submission
+from labjudge.services.access import Actor, looked_after, staff_course, staff_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.teaching.reviews import record_about
 
@@ -37,6 +37,7 @@ def judge_errors(
     db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE, lang: Lang = "en"
 ) -> Page[JudgeErrorView]:
     """Newest first, without trial runs."""
+    course_id = staff_course(db, actor, course).id
     rows, total = paging.fetch(
         db,
         select(Submission.id, Assignment.slug, User.login, User.name, Submission.filename, queue.STATUS)
@@ -44,7 +45,7 @@ def judge_errors(
         .join(Submission.assignment)
         .join(Submission.user)
         .join(Run, Run.id == Submission.run_id)
-        .where(FAILED, Assignment.course_id == staff_course(db, actor, course).id)
+        .where(FAILED, Assignment.course_id == course_id, looked_after(actor, course_id, User.id))
         .order_by(Submission.id.desc()),
     )
     items = [
@@ -76,7 +77,8 @@ def retry_judge_errors(db: Db, actor: Actor, course: str) -> int:
     """Returns how many were put back in the queue."""
     course_id = staff_course(db, actor, course).id
     assignments = select(Assignment.id).where(Assignment.course_id == course_id)
-    return _retry(db, actor, FAILED & Submission.assignment_id.in_(assignments))
+    theirs = Submission.assignment_id.in_(assignments) & looked_after(actor, course_id, Submission.user_id)
+    return _retry(db, actor, FAILED & theirs)
 
 
 def _retry(db: Db, actor: Actor, which: ColumnElement[bool]) -> int:

@@ -17,7 +17,8 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.services import audit
 from labjudge.services.access import Actor, membership, staff_assignment, staff_course, staff_submission
 from labjudge.services.assignments.assignments import assignments_of
-from labjudge.services.names import clean_line, lookup_key
+from labjudge.services.groups import chosen_members
+from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.standings import ACTIVE_STUDENTS, counted_submission_ids, standings
 
@@ -93,7 +94,8 @@ def course_submissions(
     assignments = (
         [staff_assignment(db, actor, course, only.assignment)] if only.assignment else assignments_of(db, found)
     )
-    members = Membership.user_id == membership(db, found, only.user).user_id if only.user else ACTIVE_STUDENTS
+    members = Membership.user_id == membership(db, actor, found, only.user).user_id if only.user else ACTIVE_STUDENTS
+    members &= chosen_members(db, actor, found.id, only.lab_group)
     chosen = (
         select(Submission.id)
         .join(Membership, (Membership.user_id == Submission.user_id) & (Membership.course_id == found.id))
@@ -126,8 +128,6 @@ _DETAILS: Select[*tuple[Any, ...]] = (
 
 
 def _narrowed(query: Select[int], only: SubmissionFilter) -> Select[int]:
-    if only.lab_group:
-        query = query.where(Membership.lab_group == clean_line(only.lab_group, "lab_group"))
     if only.verdict:
         query = query.where(Submission.verdict == only.verdict)
     if only.language:

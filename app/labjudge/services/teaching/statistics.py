@@ -17,7 +17,8 @@ from labjudge.db.tables.submissions import RunTest, Submission
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import Actor, staff_assignment, staff_course
 from labjudge.services.assignments.assignments import assignments_of
-from labjudge.services.standings.standings import Standing, active_students, standings
+from labjudge.services.groups import active_students
+from labjudge.services.standings.standings import Standing, standings
 from labjudge.services.times import to_local
 
 _BINS = 10
@@ -84,7 +85,7 @@ class Statistics(Summary):
 
 def assignment_statistics(db: Db, actor: Actor, course: str, slug: str, *, lab_group: str | None = None) -> Statistics:
     assignment = staff_assignment(db, actor, course, slug)
-    members = active_students(lab_group) & (Membership.course_id == assignment.course_id)
+    members = active_students(db, actor, assignment.course_id, lab_group)
     stood = {user_id: standing for (_, user_id), standing in standings(db, [assignment], members).items()}
     idle = {user_id for user_id, standing in stood.items() if not standing.submissions}
     people = select(User.id, User.login, User.name, Membership.lab_group).join_from(Membership, User).where(members)
@@ -96,11 +97,12 @@ def assignment_statistics(db: Db, actor: Actor, course: str, slug: str, *, lab_g
     )
 
 
-def assignment_summaries(db: Db, actor: Actor, course: str) -> dict[str, Summary]:
+def assignment_summaries(db: Db, actor: Actor, course: str, *, lab_group: str | None = None) -> dict[str, Summary]:
     """The first part of every assignment's statistics, in one pass over the class."""
-    assignments = assignments_of(db, staff_course(db, actor, course))
+    found = staff_course(db, actor, course)
+    assignments, members = assignments_of(db, found), active_students(db, actor, found.id, lab_group)
     stood = defaultdict(list)
-    for (assignment_id, _), standing in standings(db, assignments).items():
+    for (assignment_id, _), standing in standings(db, assignments, members).items():
         stood[assignment_id].append(standing)
     return {assignment.slug: _summary(assignment, stood[assignment.id]) for assignment in assignments}
 

@@ -9,7 +9,7 @@ from fastapi.responses import StreamingResponse
 
 from labjudge.db.packages import CHUNK_BYTES
 from labjudge.problems.storage.packages import MAX_PACKAGE_BYTES
-from labjudge.services.access import staff_assignment, staff_course
+from labjudge.services.access import managed_assignment, managed_course
 from labjudge.services.assignments import publishing
 from labjudge.services.assignments.publishing import VersionView
 from labjudge.services.paging import Page
@@ -31,7 +31,7 @@ def put_problem(
 
     The reply comes when verification ends. `hidden` applies to a new assignment.
     """
-    exists = publishing.has_assignment(db, staff_course(db, actor, course), slug)
+    exists = publishing.has_assignment(db, managed_course(db, actor, course), slug)
     with publishing.received_zip(db, slug, chunks_of(request)) as problem:
         if exists:
             return publishing.add_version(db, actor, course, slug, problem, publish=True, lang=lang)
@@ -42,7 +42,7 @@ def put_problem(
 @body_limit(MAX_PACKAGE_BYTES)
 def add_version(db: Db, actor: Caller, course: str, slug: str, request: Request, lang: Language) -> VersionView:
     """Verify and store a version without publishing it, to try it in a rejudge."""
-    staff_assignment(db, actor, course, slug)
+    managed_assignment(db, actor, course, slug)
     with publishing.received_zip(db, slug, chunks_of(request)) as problem:
         return publishing.add_version(db, actor, course, slug, problem, publish=False, lang=lang)
 
