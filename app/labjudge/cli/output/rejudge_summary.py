@@ -84,6 +84,9 @@ class Outputs:
         ]
         whose = ("submission", "student", "assignment")
         yield from self._table("changed", (*whose, "before", "after", "first_difference"), changed)
+        # An older server does not list them.
+        lost = [(*self._whose(note), " ".join(note["text"].split())[:300]) for note in rejudge.get("lost_notes", ())]
+        yield from self._table("lost_notes", (*whose, "note"), lost)
         failed = [
             (*self._whose(item), (item["failure"] or "")[:300]) for item in submissions if item["outcome"] == "error"
         ]

@@ -131,6 +131,8 @@ class RunExplanation(Base):
 
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True)
     diagnosis_code: Mapped[str | None]
+    mistake_key: Mapped[str | None]
+    """Equal for two explanations that tell a student the same; None if it tells nothing."""
     created_at: Mapped[CreatedAt]
     explanation: Mapped[Explanation] = mapped_column(Stored(Explanation), deferred=True)
 

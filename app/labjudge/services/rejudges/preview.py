@@ -17,6 +17,7 @@ from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.rejudges.deciding import obstacle_to_applying, obstacle_to_undoing, staff_rejudge
 from labjudge.services.rejudges.effects import ScoreChange, score_changes
 from labjudge.services.rejudges.items import RejudgedSubmission, items_of
+from labjudge.services.rejudges.lost_notes import LostNote, lost_notes
 from labjudge.services.rejudges.starting import RejudgeFilter
 
 MAX_CHANGED_SHOWN = 500
@@ -59,6 +60,8 @@ class RejudgeView(RejudgeSummary):
     can_undo: bool
     obstacle: str | None
     """Why a finished one cannot be applied, or an applied one undone."""
+    lost_notes: list[LostNote]
+    """Notes on mistakes that applying it would take from submissions."""
 
 
 def list_rejudges(db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE) -> Page[RejudgeSummary]:
@@ -85,6 +88,7 @@ def read_rejudge(db: Db, actor: Actor, rejudge_id: int, lang: Lang = "en") -> Re
         can_discard=rejudge.decision not in (Decision.APPLIED, Decision.DISCARDED),
         can_undo=applied and not obstacle,
         obstacle=obstacle.render(lang) if obstacle else None,
+        lost_notes=lost_notes(db, rejudge) if open_to_apply and summary.changes else [],
     )
 
 

@@ -12,6 +12,8 @@ from labjudge.db.database import Db
 from labjudge.db.tables.submissions import Run, RunExplanation, RunTest, Submission
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.exceptions import uncaught_exception
+from labjudge.services.submissions.mistake_keys import told_key
 
 
 def add_run(db: Db, submission_id: int, report: Report, version: str, settings: Mapping[str, str], worker: str) -> Run:
@@ -54,7 +56,10 @@ def add_explanation(db: Db, run_id: int, explanation: Explanation) -> None:
     """A run that has one keeps it."""
     code = explanation.diagnosis.code if explanation.diagnosis else None
     adding = db.insert(RunExplanation).on_conflict_do_nothing()
-    db.execute(adding, {"run_id": run_id, "diagnosis_code": code, "explanation": explanation})
+    db.execute(
+        adding,
+        {"run_id": run_id, "diagnosis_code": code, "mistake_key": told_key(explanation), "explanation": explanation},
+    )
 
 
 def _outputs_digest(report: Report) -> str | None:
@@ -66,5 +71,8 @@ def _outputs_digest(report: Report) -> str | None:
         for test in report.tests
         if test.verdict is not Verdict.ACCEPTED
     ]
+    # Every exception has the same message, as that must be safe for a secret test.
+    if exception := uncaught_exception(report.tests):
+        failed.append((exception.code, Verdict.RUNTIME_ERROR, exception.title))
     # Notes are stored under this, so it takes a message's code and parameters, and not its wording, which may change.
     return hashlib.sha256(json.dumps(failed, default=asdict, sort_keys=True).encode()).hexdigest()

@@ -14,7 +14,9 @@ from labjudge.domain.views import Feedback
 from labjudge.services import audit
 from labjudge.services.access import Actor, readable_submission, staff_assignment
 from labjudge.services.names import clean_note, lookup_key, shown
-from labjudge.services.teaching.mistakes import NoteView, mistake_keys, note_view
+from labjudge.services.submissions.mistake_keys import outputs_key
+from labjudge.services.teaching.mistakes import NoteView, note_view
+from labjudge.services.teaching.note_reach import Failed, Reach, notes_by_key
 
 
 def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
@@ -23,20 +25,15 @@ def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
     assignment = submission.assignment
     if submission.run_id is None or not (actor.is_staff(assignment.course_id) or assignment.feedback is Feedback.FULL):
         return []
-    diagnosis, outputs = db.execute(
-        select(RunExplanation.diagnosis_code, Run.outputs_digest)
+    told, outputs = db.execute(
+        select(RunExplanation.mistake_key, Run.outputs_digest)
         .select_from(Run)
         .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
         .where(Run.id == submission.run_id)
     ).one()
-    notes = db.scalars(
-        select(MistakeNote)
-        .where(
-            MistakeNote.assignment_id == assignment.id, MistakeNote.mistake_key.in_(mistake_keys(diagnosis, outputs))
-        )
-        .order_by(MistakeNote.mistake_key)
-    )
-    return [note_view(note) for note in notes]
+    notes = notes_by_key(db, assignment.id)
+    reach = Reach(db, assignment.id, notes, Run.outputs_digest == outputs)
+    return [note_view(notes[key]) for key in reach.notes_of(Failed(submission.id, told, outputs))]
 
 
 def get_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> NoteView | None:
@@ -82,13 +79,13 @@ def _locked_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> tupl
 def _example(db: Db, assignment: Assignment, key: str) -> int:
     """Any run will do, as the group's last member may have mended the mistake while the note was being typed."""
     runs = db.execute(
-        select(func.min(Run.id), RunExplanation.diagnosis_code, Run.outputs_digest)
+        select(func.min(Run.id), RunExplanation.mistake_key, Run.outputs_digest)
         .join(Submission, Submission.id == Run.submission_id)
         .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
         .where(Submission.assignment_id == assignment.id, ~Submission.trial)
-        .group_by(RunExplanation.diagnosis_code, Run.outputs_digest)
+        .group_by(RunExplanation.mistake_key, Run.outputs_digest)
     )
-    fitting: list[int] = [run_id for run_id, diagnosis, outputs in runs if key in mistake_keys(diagnosis, outputs)]
+    fitting: list[int] = [run_id for run_id, told, outputs in runs if key in (told, outputs_key(outputs))]
     if not fitting:
         raise NotFound("teaching.no_mistake", key=shown(key))
     return min(fitting)

@@ -1,6 +1,5 @@
-"""Students whose programs fail in the same way: with the same diagnosis, or else with the same outputs."""
+"""Students whose programs fail in the same way: they are told the same, or else have the same outputs."""
 
-import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,7 +12,7 @@ from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, User
 from labjudge.db.tables.submissions import Run, RunExplanation, Submission
 from labjudge.db.tables.teaching import MistakeNote
-from labjudge.domain.messages import Lang, say
+from labjudge.domain.messages import Lang, Message, say
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import CounterexampleView, Feedback, TestView, view
@@ -21,9 +20,11 @@ from labjudge.services.access import Actor, staff_assignment
 from labjudge.services.names import clean_line
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.standings import ACTIVE_STUDENTS
+from labjudge.services.submissions.mistake_keys import is_outputs_key, told_title
 from labjudge.services.teaching.comments import signature
+from labjudge.services.teaching.note_reach import Failed, Reach, notes_by_key
 
-Kind = Literal["diagnosis", "outputs"]
+Kind = Literal["diagnosis", "finding", "outputs"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +64,7 @@ class MistakeGroup:
 class _Failure:
     member: Member
     run_id: int
-    keys: list[str]
-    """The first is that of its group."""
-
-
-def mistake_keys(diagnosis: str | None, outputs_digest: str | None) -> list[str]:
-    """Notes are stored under these keys, so the way they are made must never change."""
-    mistakes = (("diagnosis", diagnosis), ("outputs", outputs_digest))
-    return [f"{kind}-{hashlib.sha256(value.encode()).hexdigest()[:16]}" for kind, value in mistakes if value]
+    failed: Failed
 
 
 def note_view(note: MistakeNote) -> NoteView:
@@ -89,7 +83,7 @@ def _open_failures(db: Db, assignment: Assignment) -> list[_Failure]:
     )
     rows = db.execute(
         select(User.login, User.name, Membership.lab_group, Submission.id)
-        .add_columns(Run.id, RunExplanation.diagnosis_code, Run.outputs_digest)
+        .add_columns(Run.id, RunExplanation.mistake_key, Run.outputs_digest)
         .select_from(latest)
         .join(Submission, Submission.id == latest.c.id)
         .join(Run, Run.id == Submission.run_id)
@@ -99,8 +93,8 @@ def _open_failures(db: Db, assignment: Assignment) -> list[_Failure]:
         .where(ACTIVE_STUDENTS)
         .order_by(Submission.id)
     )
-    failures = (_Failure(Member(*row[:4]), row[4], mistake_keys(row[5], row[6])) for row in rows)
-    return [failure for failure in failures if failure.keys]
+    failures = (_Failure(Member(*row[:4]), row[4], Failed(row[3], row[5], row[6])) for row in rows)
+    return [failure for failure in failures if failure.failed.keys]
 
 
 def mistake_groups(
@@ -116,14 +110,12 @@ def mistake_groups(
     """Largest first. A mistake that has a note stays listed when nobody makes it any more."""
     assignment = staff_assignment(db, actor, course, slug)
     lab_group = clean_line(lab_group, "lab_group")
-    stored = db.scalars(select(MistakeNote).where(MistakeNote.assignment_id == assignment.id))
-    notes = {note.mistake_key: note for note in stored}
+    notes = notes_by_key(db, assignment.id)
+    reach = Reach(db, assignment.id, notes)
     groups: dict[str, list[_Failure]] = defaultdict(list, {key: [] for key in notes})
     for failure in _open_failures(db, assignment):
         if not lab_group or failure.member.lab_group == lab_group:
-            # A note written before the diagnosis arrived still reaches the student, so its group shows them too.
-            for key in failure.keys[:1] + [key for key in failure.keys[1:] if key in notes]:
-                groups[key].append(failure)
+            groups[reach.group_of(failure.failed)].append(failure)
     page = paging.of(sorted(groups, key=lambda key: (-len(groups[key]), key)))
     examples = {key: _typical(groups[key]).run_id if groups[key] else notes[key].example_run_id for key in page.items}
     runs = db.execute(
@@ -145,8 +137,8 @@ class _Example:
 
 def _typical(failures: list[_Failure]) -> _Failure:
     """The oldest of those with the commonest outputs: the oldest is the likeliest to be explained already."""
-    outputs = Counter(failure.keys[-1] for failure in failures)
-    return max(failures, key=lambda failure: outputs[failure.keys[-1]])
+    outputs = Counter(failure.failed.outputs_digest for failure in failures)
+    return max(failures, key=lambda failure: outputs[failure.failed.outputs_digest])
 
 
 def _group(
@@ -154,13 +146,12 @@ def _group(
 ) -> MistakeGroup:
     seen = view(example.report, example.explanation, Feedback.STAFF, lang)
     failed = [test for test in seen.tests if test.verdict.is_failure]
-    diagnosis = example.explanation.diagnosis if example.explanation and key.startswith("diagnosis") else None
-    alike = say("teaching.same_outputs", verdict=seen.verdict.label, failed=len(failed), total=len(seen.tests))
+    told = example.explanation if example.explanation and not is_outputs_key(key) else Explanation()
     return MistakeGroup(
         key=key,
-        kind="diagnosis" if diagnosis else "outputs",
-        title=(diagnosis.message if diagnosis else alike).render(lang),
-        diagnosis=diagnosis.code if diagnosis else None,
+        kind="finding" if told.findings else "diagnosis" if told.diagnosis else "outputs",
+        title=(told_title(told) or _outputs_title(failures, example)).render(lang).strip(),
+        diagnosis=told.diagnosis.code if told.diagnosis else None,
         verdict=seen.verdict,
         size=len(failures),
         members=sorted((failure.member for failure in failures), key=lambda member: member.user),
@@ -170,3 +161,11 @@ def _group(
         note=note_view(note) if note else None,
         note_shown=assignment.feedback is Feedback.FULL,
     )
+
+
+def _outputs_title(failures: list[_Failure], example: _Example) -> Message:
+    """Many groups fail the same tests, and only their examples tell them apart."""
+    if len({failure.failed.outputs_digest for failure in failures}) > 1:
+        return say("teaching.same_before_rejudge", id=example.submission_id)
+    failed = sum(test.verdict.is_failure for test in example.report.tests)
+    return say("teaching.same_results", verdict=example.report.verdict.label, failed=failed, id=example.submission_id)

@@ -2,15 +2,16 @@ from labjudge.domain.messages import verbatim
 from labjudge.domain.reports import Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.names import MAX_NOTE
-from labjudge.services.teaching.mistakes import mistake_keys
+from labjudge.services.submissions.mistake_keys import told_key
 from tests.web.pages.staff.reading import HOME, fields, rows, words
 
 PAGE = f"{HOME}/assignments/samotnik"
-NOTE = f"{PAGE}/mistakes/{mistake_keys('slip', None)[0]}/note"
+SKIPS = Explanation(Diagnosis("slip", verbatim("You skip the last row.")))
+NOTE = f"{PAGE}/mistakes/{told_key(SKIPS)}/note"
 TESTS = (TestResult("easy", Verdict.ACCEPTED), TestResult("hard", Verdict.WRONG_ANSWER, message=verbatim("Too few.")))
 SLIPPED = {
     "report": Report("samotnik", "", "python", Verdict.WRONG_ANSWER, 45, 100, tests=TESTS),
-    "explanation": Explanation(Diagnosis("slip", verbatim("You skip the last row."))),
+    "explanation": SKIPS,
 }
 
 

@@ -15,8 +15,8 @@ from labjudge.services.assignments.assignment_settings import update_settings
 from labjudge.services.courses import courses, people
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
 from labjudge.services.scores import marks
+from labjudge.services.submissions.mistake_keys import told_key
 from labjudge.services.teaching import comments, mistake_notes
-from labjudge.services.teaching.mistakes import mistake_keys
 from tests.fixtures.browser import PHONE, fits_the_screen
 from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS
 from tests.fixtures.site import PASSWORD
@@ -195,7 +195,7 @@ def test_on_a_phone_in_polish_every_page_fits_and_hostile_text_stays_text(site, 
     site.graded("student1", report=report, explanation=explanation, content=f"# {HOSTILE}\n".encode())
     site.graded("student1", report=Report("", "", "python", Verdict.JUDGE_ERROR, None, 100, failure=verbatim(HOSTILE)))
     comments.add_comment(db, ta, 1, HOSTILE)
-    mistake_notes.set_note(db, ta, "lab", "samotnik", mistake_keys("slip", None)[0], HOSTILE)
+    mistake_notes.set_note(db, ta, "lab", "samotnik", told_key(explanation), HOSTILE)
     marks.set_override(db, ta, "lab", "samotnik", "student1", 1, HOSTILE)
     marks.set_extension(db, ta, "lab", "samotnik", "student1", None, 1, HOSTILE)
     start_rejudge(db, ta, "lab", RejudgeFilter(user="student2"))
