@@ -27,6 +27,9 @@ def import_(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     sheet: Annotated[str | None, typer.Option(help="Which sheet to read, if several hold a list.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of a CSV file, in place of the guess, such as iso-8859-2.")
+    ] = None,
     corrected: Annotated[
         list[str] | None, typer.Option(metavar="ROW:LOGIN", help="That row corrects that student's number.")
     ] = None,
@@ -47,7 +50,16 @@ def import_(
     lang = chosen_language()
     with site_db() as db:
         result = import_roster(
-            db, OPERATOR, course, file.name, content, dry_run=dry_run, sheet=sheet, lang=lang, corrected=corrected or ()
+            db,
+            OPERATOR,
+            course,
+            file.name,
+            content,
+            dry_run=dry_run,
+            sheet=sheet,
+            encoding=encoding,
+            lang=lang,
+            corrected=corrected or (),
         )
     if as_json:
         print(json.dumps(asdict(result)))

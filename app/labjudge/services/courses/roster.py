@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from labjudge.db.database import Db
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.bounded import bounded
+from labjudge.domain.encodings import title_of
 from labjudge.domain.errors import Conflict, Refusal
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
@@ -85,6 +86,8 @@ class RosterImport:
     """Logins of the course's active students who are not in the list. They are left as they are."""
     dry_run: bool
     doubts: list[RosterDoubt]
+    assumed_encoding: str | None
+    """The code page that was guessed for a list that is not Unicode."""
 
 
 def import_roster(
@@ -96,6 +99,7 @@ def import_roster(
     *,
     dry_run: bool = False,
     sheet: str | None = None,
+    encoding: str | None = None,
     lang: Lang = "en",
     corrected: Collection[str] = (),
     through: Callable[[Callable[[], None]], object] | None = None,
@@ -106,7 +110,7 @@ def import_roster(
     run, it must roll that step back.
     """
     course_id = managed_course(db, actor, course).id
-    listed = bounded(partial(read_class_list, shown(filename), content, sheet), READING_SECONDS)
+    listed = bounded(partial(read_class_list, shown(filename), content, sheet, encoding), READING_SECONDS)
     make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
     plans = [make_plan()] if dry_run else []
 
@@ -125,6 +129,9 @@ def import_roster(
         raise Conflict("roster.raced") from None
     plan = plans[0]
     notes = sorted([*listed.notes, *plan.notes], key=lambda note: note.params["row"])
+    assumed = listed.assumed_encoding and title_of(listed.assumed_encoding)
+    if assumed:
+        notes.insert(0, say("encodings.assumed_for_class_list", code_page=assumed))
     return RosterImport(
         students=plan.previewed if dry_run else plan.students,
         notes=[note.render(lang) for note in notes],
@@ -133,6 +140,7 @@ def import_roster(
         not_listed=plan.not_listed,
         dry_run=dry_run,
         doubts=plan.doubts,
+        assumed_encoding=assumed,
     )
 
 

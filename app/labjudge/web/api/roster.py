@@ -32,6 +32,7 @@ def import_roster(
     file: UploadFile,
     dry_run: bool = False,
     sheet: str | None = None,
+    encoding: Annotated[str | None, Query(description="Of a CSV file, in place of the guess.")] = None,
     corrected: Annotated[
         list[str] | None, Query(description="`ROW:LOGIN` for each of `doubts` that corrects that student's number.")
     ] = None,
@@ -51,6 +52,7 @@ def import_roster(
         file.file.read(),
         dry_run=dry_run,
         sheet=sheet,
+        encoding=encoding,
         lang=lang,
         corrected=corrected or (),
         through=measured,

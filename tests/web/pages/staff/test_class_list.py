@@ -71,3 +71,14 @@ def test_a_list_just_under_the_limit_survives_the_preview_and_one_far_over_is_re
 def test_a_damaged_preview_imports_nothing(site, visit):
     assert visit("ta1").post(PAGE, {"filename": "a.csv", "piece": "ż!", "confirm": "true"}).status_code == 422
     assert logins(site) == set()
+
+
+def test_the_preview_names_a_guessed_code_page_and_what_is_imported_is_what_was_last_shown(site, visit):
+    ta = visit("ta1")
+    guessed = ta.post(PAGE, files={"file": ("lista.csv", "Login;Name\nana;Ana Muñoz\n".encode("cp1252"))})
+    assert f"was read as {fields(guessed, PAGE)['encoding']}" in words(guessed)
+    chosen = send_on(ta, guessed, encoding="Windows-1250")
+    assert "Ana Muńoz" in rows(chosen)[0]
+    send_on(ta, chosen, confirm="true")
+    with site.database.session() as db:
+        assert "Ana Muńoz" in {person.name for person in list_people(db, OPERATOR, "lab").items}

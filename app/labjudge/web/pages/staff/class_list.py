@@ -5,10 +5,11 @@ from collections import Counter
 
 from fastapi import APIRouter, Response
 
+from labjudge.domain.encodings import title_of
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import KIB
 from labjudge.domain.messages import say
-from labjudge.services.courses.classlist.reading import MAX_CLASS_LIST_BYTES, SeveralSheets
+from labjudge.services.courses.classlist.reading import CODE_PAGES, MAX_CLASS_LIST_BYTES, SeveralSheets
 from labjudge.services.courses.roster import RosterChange, import_roster
 from labjudge.services.standings.previews import Change
 from labjudge.web.bodies import body_limit
@@ -20,6 +21,8 @@ router = APIRouter(prefix=PREFIX + "/class-list")
 
 # One field of a form may hold a mebibyte.
 _PIECE_BYTES = 512 * KIB
+# The code pages of Excel's "CSV (MS-DOS)" and "CSV (Macintosh)" are never guessed, but can be chosen.
+_ENCODINGS = [(title, title) for title in map(title_of, (*CODE_PAGES, "cp852", "mac-latin2", "utf-8"))]
 
 
 @router.get("")
@@ -40,6 +43,7 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
     try:
         filename, content = _file(form)
         sheet, confirmed = form.text("sheet") or None, form.ticked("confirm")
+        encoding = form.text("encoding") or None
         corrected = [form.text(name) for name in form.fields if name.startswith("doubt.") and form.text(name)]
         found = import_roster(
             *visit.in_course,
@@ -47,6 +51,7 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
             content,
             dry_run=not confirmed,
             sheet=sheet,
+            encoding=encoding,
             lang=visit.lang,
             corrected=corrected,
             through=store_or_ask if confirmed else None,
@@ -59,13 +64,14 @@ def save_class_list(visit: StaffVisit, form: SentForm) -> Response:
         return question
     counts = Counter(student.change for student in found.students)
     if not confirmed:
-        return _page(visit, preview=found, counts=counts, sheet=sheet, carried=_carried(filename, content))
+        carried, encoding = _carried(filename, content), encoding or found.assumed_encoding
+        return _page(visit, preview=found, counts=counts, sheet=sheet, encoding=encoding, carried=carried)
     added, updated = counts[RosterChange.NEW] + counts[RosterChange.ENROLLED], counts[RosterChange.UPDATED]
     return visit.go_to("/people", say("staff_people.imported", added=added, updated=updated))
 
 
 def _page(visit: Visit, **found: object) -> Response:
-    context = {"preview": None, "sheets": (), "limit": MAX_CLASS_LIST_BYTES, **found}
+    context = {"preview": None, "sheets": (), "encodings": _ENCODINGS, "limit": MAX_CLASS_LIST_BYTES, **found}
     return visit.render("class_list.html", "people", **context)
 
 
