@@ -2,7 +2,6 @@
 
 import re
 
-
 # What begins a line in one language and in none of the others.
 _SIGNS = {
     "c": r"#\s*include\s*[<\"]|(int|void)\s+main\s*\(",

@@ -114,7 +114,7 @@ def test_a_trial_run_is_handed_in_once_however_often_the_button_is_pressed(site,
     (address,) = {visitor.post(f"/submissions/{tried}/submit").headers["location"] for _ in range(2)}
     assert "Submission 2" in words(visitor.get(address))
     assert visitor.get(f"{address}/source").content == b"print(7)\n"
-    assert visitor.post(f"/submissions/{tried}/submit", {"form_id": "opened again"}).headers["location"] != address
+    assert visitor.post(f"/submissions/{tried}/submit", {"form_id": "opened again"}).headers["location"] == address
 
 
 def test_every_file_of_a_zip_is_listed_with_the_program_first(site, visit):

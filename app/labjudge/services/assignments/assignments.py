@@ -12,7 +12,7 @@ from labjudge.db.tables.courses import Assignment, Counting, Course, PenaltyPeri
 from labjudge.domain.messages import Lang
 from labjudge.domain.views import Feedback
 from labjudge.languages.registry import LANGUAGES
-from labjudge.services.access import Actor, is_visible, member_assignment, member_course
+from labjudge.services.access import Actor, is_visible, member_assignment, member_course, readable_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
 from labjudge.services.standings.standings import Standing, standings_of, why_closed
@@ -54,6 +54,11 @@ def list_assignments(
 
 def get_assignment(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "en") -> AssignmentView:
     return _views(db, actor, [member_assignment(db, actor, course, slug)], lang)[0]
+
+
+def assignment_of_submission(db: Db, actor: Actor, submission_id: int, lang: Lang = "en") -> AssignmentView:
+    """Also a hidden one, as students may always read their own work."""
+    return _views(db, actor, [readable_submission(db, actor, submission_id).assignment], lang)[0]
 
 
 def assignments_of(db: Db, course: Course) -> list[Assignment]:

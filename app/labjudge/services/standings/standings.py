@@ -98,7 +98,9 @@ def why_closed(assignment: Assignment, standing: Standing, at: datetime) -> Mess
     if standing.deadline and at > standing.deadline and not assignment.accept_late:
         return say("submissions.too_late", deadline=spelled(standing.deadline, assignment.course.time_zone))
     if standing.attempt_limit is not None and standing.attempts >= standing.attempt_limit:
-        return say("submissions.no_attempts", limit=standing.attempt_limit)
+        may_come_back = standing.attempts - standing.ungraded < standing.attempt_limit
+        held = say("submissions.attempt_held") if may_come_back else ""
+        return say("submissions.no_attempts", limit=standing.attempt_limit, held=held)
     return None
 
 

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from labjudge.db.tables.people import Role
 from labjudge.domain.errors import JudgeFailure, NotFound, Refusal
+from labjudge.languages.recognising import languages_like
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
 from labjudge.problems.statements.statement import PDF
@@ -43,6 +44,8 @@ class Solution:
     file: UploadFile | None = None
     code: Text = ""
     language: Text = ""
+    language_meant: Text = ""
+    """The one that the student has kept after being told that the code looks like another."""
     trial: Annotated[bool, Form()] = False
     form_id: Text = ""
 
@@ -51,11 +54,19 @@ class Solution:
             return self.file.filename, self.file.file.read(MAX_UPLOAD_BYTES + 1)
         if not self.code.strip():
             raise Refusal("student_page.nothing_sent")
-        if self.language not in LANGUAGES:
-            raise Refusal("student_page.no_language")
         # A browser sends every line end as CRLF.
         text = self.code.replace("\r\n", "\n")
-        return f"solution{LANGUAGES[self.language].extensions[0]}", text.encode(errors="replace")
+        return f"solution{LANGUAGES[self._language_of(text)].extensions[0]}", text.encode(errors="replace")
+
+    def _language_of(self, text: str) -> str:
+        likely = languages_like(text)
+        chosen = self.language or next(iter(likely), "")
+        if chosen not in LANGUAGES:
+            raise Refusal("student_page.no_language")
+        if likely and chosen not in likely and chosen != self.language_meant:
+            titles = {"likely": LANGUAGES[likely[0]].title, "chosen": LANGUAGES[chosen].title}
+            raise Refusal("student_page.other_language", **titles)
+        return chosen
 
     def key(self, name: str, content: bytes) -> str | None:
         """The same for a double click or a reload, which must not cost a second attempt."""

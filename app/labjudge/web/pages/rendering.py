@@ -15,6 +15,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from labjudge import __version__
+from labjudge.db.tables.base import now
 from labjudge.domain.messages import LANGS, Lang, Message
 from labjudge.web import language
 from labjudge.web.pages.browser import csrf
@@ -121,7 +122,7 @@ def environment(lang: Lang) -> Environment:
         draw=draw,
         Typed=Typed,
         marked_output=marked_output,
-        random_id=partial(secrets.token_urlsafe, 12),
+        now=now,
         version=__version__,
     )
     env.globals["ui"] = env.get_template("ui.html").module

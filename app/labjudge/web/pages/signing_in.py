@@ -13,6 +13,7 @@ from labjudge.web.errors import status_of
 from labjudge.web.pages.access import Visitor, enter, leave
 from labjudge.web.pages.fields import NewPassword, Text
 from labjudge.web.pages.rendering import local_address, redirect, render
+from labjudge.web.repeats import repeatable
 
 router = APIRouter()
 
@@ -25,6 +26,7 @@ def sign_in_page(request: Request, actor: Visitor, then: Annotated[str, Query(al
 
 
 @router.post("/sign-in")
+@repeatable  # the browser keeps the session of the last reply
 def sign_in(
     request: Request,
     db: Db,
@@ -41,6 +43,7 @@ def sign_in(
 
 
 @router.post("/sign-out")
+@repeatable
 def sign_out(request: Request, db: Db) -> Response:
     return leave(request, db)
 
@@ -51,6 +54,7 @@ def welcome_page(request: Request, db: Db, secret: str) -> Response:
 
 
 @router.post("/welcome/{secret}")
+@repeatable  # a link works once
 def set_password(request: Request, db: Db, secret: str, new: NewPassword) -> Response:
     try:
         actor = links.redeem_link(db, secret, new.confirmed())

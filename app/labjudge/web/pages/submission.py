@@ -8,7 +8,7 @@ from labjudge.db.tables.people import Role
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor
-from labjudge.services.assignments.assignments import get_assignment
+from labjudge.services.assignments.assignments import assignment_of_submission, get_assignment
 from labjudge.services.courses.courses import get_course
 from labjudge.services.paging import EVERYTHING, MAX_OFFSET, Paging
 from labjudge.services.submissions.submissions import (
@@ -18,7 +18,7 @@ from labjudge.services.submissions.submissions import (
     get_submission,
     list_submissions,
 )
-from labjudge.services.submissions.submitting import submit
+from labjudge.services.submissions.trials import hand_in_trial, handed_in_as
 from labjudge.services.teaching.comments import commented_submissions, list_comments
 from labjudge.services.teaching.mistake_notes import notes_on
 from labjudge.web.api.shapes import saved_as
@@ -26,9 +26,9 @@ from labjudge.web.dependencies import Db, ReceivedAt, RowId
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.assignment import RECENT
 from labjudge.web.pages.display.listings import Listing, listings
-from labjudge.web.pages.fields import Text
 from labjudge.web.pages.rendering import language_of, redirect, render
 from labjudge.web.pages.staff.submission import actions_context
+from labjudge.web.repeats import repeatable
 
 HISTORY_PAGE = 50
 
@@ -39,7 +39,10 @@ router = APIRouter()
 
 
 @router.get("/submissions/{submission_id}")
-def submission_page(request: Request, db: Db, actor: SignedIn, submission_id: RowId) -> Response:
+def submission_page(
+    request: Request, db: Db, actor: SignedIn, submission_id: RowId, group: str | None = None
+) -> Response:
+    """`group` is the lab group that a member of staff is reviewing."""
     lang = language_of(request)
     submission = get_submission(db, actor, submission_id, lang)
     course = get_course(db, actor, submission.course)
@@ -48,9 +51,10 @@ def submission_page(request: Request, db: Db, actor: SignedIn, submission_id: Ro
         request,
         "submission.html",
         course=course,
-        assignment=get_assignment(db, actor, course.slug, submission.assignment, lang),
+        assignment=assignment_of_submission(db, actor, submission.id, lang),
+        handed_in=handed_in_as(db, actor, submission.id) if submission.trial else None,
         language=LANGUAGES[submission.language].title,
-        staff=actions_context(db, actor, submission) if staff else None,
+        staff=actions_context(db, actor, submission, group) if staff else None,
         **_waiting(submission),
         # Before a deadline a whole class loads this page only to wait, and it is loaded again with the verdict.
         **(_around_the_report(db, actor, submission) if submission.report or staff else _NOTHING_YET),
@@ -73,14 +77,9 @@ def source(db: Db, actor: SignedIn, submission_id: RowId) -> Response:
 
 
 @router.post("/submissions/{submission_id}/submit")
-def submit_trial(
-    request: Request, db: Db, actor: SignedIn, submission_id: RowId, received_at: ReceivedAt, form_id: Text = ""
-) -> Response:
-    """Hands in the file of a trial run, as if the reader had uploaded it again."""
-    tried, file = get_submission(db, actor, submission_id), get_source(db, actor, submission_id)
-    where = (tried.course, tried.assignment)
-    key = f"trial run {tried.id} {form_id}"
-    receipt = submit(db, actor, *where, file.filename, file.content, idempotency_key=key, received_at=received_at)
+@repeatable  # a trial run is handed in once, from whichever page
+def submit_trial(request: Request, db: Db, actor: SignedIn, submission_id: RowId, received_at: ReceivedAt) -> Response:
+    receipt = hand_in_trial(db, actor, submission_id, received_at)
     return redirect(request, f"/submissions/{receipt.id}")
 
 
@@ -107,7 +106,7 @@ def history_page(
 def _around_the_report(db: Db, actor: Actor, submission: SubmissionView) -> dict[str, Any]:
     try:
         history = list_submissions(db, actor, submission.course, submission.assignment, RECENT, login=submission.user)
-    except NotFound:  # its author is an admin, who is in no course
+    except NotFound:  # its author is an admin, who is in no course, or the assignment is hidden
         history = None
     return {
         "notes": notes_on(db, actor, submission.id),

@@ -24,11 +24,15 @@ def rows(reply):
 
 
 def fields(reply, action):
-    """What the form with that action sends if nobody touches it. A name that comes twice has a list."""
+    """What the form with that action sends if nobody touches it. A name that comes twice has a list.
+
+    Without its id and what it showed, it is taken each time as if it had been opened just then.
+    """
     reader = _Reader(action)
     reader.feed(reply.text)
     assert reader.found is not None, f"no form is sent to {action}"
-    return {name: values[0] if len(values) == 1 else values for name, values in reader.found.items()}
+    found = {name: values for name, values in reader.found.items() if name not in ("form_id", "shown")}
+    return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
 
 
 def problem_zip(**changed):

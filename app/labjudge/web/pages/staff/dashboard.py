@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Response
 
 from labjudge.services.assignments.assignments import AssignmentView
+from labjudge.services.assignments.schedules import schedules
 from labjudge.services.paging import Paging
 from labjudge.services.teaching.judge_errors import judge_errors
 from labjudge.services.teaching.mistakes import MistakeGroup, mistake_groups
@@ -38,6 +39,7 @@ def dashboard_page(visit: StaffVisit) -> Response:
         "dashboard.html",
         "dashboard",
         cards=cards,
+        schedules=schedules(*visit.in_course),
         students=cards[0].statistics.students if cards else None,
         latest=course_submissions(*visit.in_course, None, _LATEST),
         unreviewed=course_submissions(*visit.in_course, unreviewed, _COUNT_ONLY).total,

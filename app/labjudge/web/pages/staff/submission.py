@@ -1,6 +1,7 @@
 """Reviewing: a course's submissions, and what staff can do on the page of one."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 
@@ -9,7 +10,9 @@ from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import Actor, staff_submission
-from labjudge.services.paging import Paging
+from labjudge.services.courses.people import get_person, lab_groups
+from labjudge.services.names import shown
+from labjudge.services.paging import EVERYTHING
 from labjudge.services.submissions.submissions import SubmissionSummary, list_submissions
 from labjudge.services.teaching.comments import add_comment, delete_comment
 from labjudge.services.teaching.judge_errors import retry_submission
@@ -18,6 +21,7 @@ from labjudge.web.dependencies import Db, RowId
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.rendering import redirect
 from labjudge.web.pages.staff.forms import Form, SentForm
+from labjudge.web.pages.staff.ordering import alphabetical
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of, visit_to
 
 router = APIRouter()
@@ -60,22 +64,29 @@ def submissions_page(
     )
 
 
-def actions_context(db: database.Db, actor: Actor, submission: SubmissionSummary) -> dict[str, object]:
-    """What `staff/submission_actions.html` finds under the name `staff`."""
-    review = review_of(db, actor, submission.id)
+def actions_context(
+    db: database.Db, actor: Actor, submission: SubmissionSummary, group: str | None
+) -> dict[str, object]:
+    """What `staff/submission_actions.html` finds under the name `staff`. By default `group` is the author's."""
+    context = {
+        "review": review_of(db, actor, submission.id),
+        "groups": sorted(lab_groups(db, actor, submission.course), key=alphabetical),
+    }
     try:
         sent = list_submissions(db, actor, submission.course, submission.assignment, login=submission.user).items
     except NotFound:  # an admin's own upload: they are in no course
-        return {"review": review, "earlier": None, "in_course": False}
+        return {**context, "group": group, "earlier": None, "in_course": False}
     earlier = (each.id for each in sent if not each.trial and each.created_at < submission.created_at)
-    return {"review": review, "earlier": next(earlier, None), "in_course": submission.user != actor.login}
+    if group is None:
+        group = get_person(db, actor, submission.course, submission.user).lab_group
+    return {**context, "group": group, "earlier": next(earlier, None), "in_course": submission.user != actor.login}
 
 
 @router.post(_ONE + "/comments")
 def save_comment(visit: SubmissionVisit, submission_id: RowId, form: SentForm) -> Response:
     if refused := _comment(visit, submission_id, form):
         return refused
-    return redirect(visit.request, f"/submissions/{submission_id}", say("staff_review.commented"))
+    return redirect(visit.request, _page_of_review(submission_id, form), say("staff_review.commented"))
 
 
 @router.post(_ONE + "/comments/{comment_id}/delete")
@@ -86,18 +97,42 @@ def remove_comment(visit: SubmissionVisit, comment_id: RowId) -> Response:
 
 @router.post(_ONE + "/review")
 def save_review(visit: SubmissionVisit, submission_id: RowId, form: SentForm) -> Response:
-    """With `next`, it goes on to another of this assignment that counts and has not been reviewed."""
+    """With `next` it goes on to another submission, and with `skip` it does only that."""
+    if form.ticked("skip"):
+        return _open_the_next(visit, submission_id, form)
+    before = review_of(visit.db, visit.actor, submission_id)
     if form.text("text").strip() and (refused := _comment(visit, submission_id, form)):
         return refused
     set_reviewed(visit.db, visit.actor, submission_id, not form.ticked("remove"))
     if not form.ticked("next"):
-        return redirect(visit.request, f"/submissions/{submission_id}")
-    slug = staff_submission(visit.db, visit.actor, submission_id).assignment.slug
-    waiting = course_submissions(*visit.in_course, SubmissionFilter(slug, reviewed=False, counted=True), Paging(1))
-    if not waiting.items:
-        return visit.go_to(f"/assignments/{slug}", say("staff_review.all_reviewed"))
-    left = say("staff_review.left", count=waiting.total)
-    return redirect(visit.request, f"/submissions/{waiting.items[0].id}", left, "info")
+        return redirect(visit.request, _page_of_review(submission_id, form))
+    overtaken = before.reviewed and before.reviewer != visit.actor.login and not form.ticked("was_reviewed")
+    return _open_the_next(visit, submission_id, form, before.reviewer if overtaken else None)
+
+
+def _open_the_next(visit: Visit, submission_id: int, form: Form, overtaken_by: str | None = None) -> Response:
+    """Of those that count and are not reviewed, in this assignment and the chosen lab group.
+
+    It goes on down the list and only then back to its top, so what was skipped comes last.
+    """
+    slug, group = staff_submission(visit.db, visit.actor, submission_id).assignment.slug, form.text("group")
+    only = SubmissionFilter(slug, lab_group=group or None, reviewed=False, counted=True)
+    waiting = [each.id for each in course_submissions(*visit.in_course, only, EVERYTHING).items]
+    where = say("staff_review.in_group", group=shown(group)) if group else say("staff_review.in_assignment")
+    if not waiting:
+        return visit.go_to(f"/assignments/{slug}", say("staff_review.all_reviewed", where=where))
+    page = _page_of_review(next((each for each in waiting if each < submission_id), waiting[0]), form)
+    left = say("staff_review.left", count=len(waiting), where=where)
+    if overtaken_by:
+        warning = say("staff_review.overtaken", id=submission_id, login=overtaken_by, left=left)
+        return redirect(visit.request, page, warning, "warn")
+    return redirect(visit.request, page, left, "info")
+
+
+def _page_of_review(submission_id: int, form: Form) -> str:
+    """It remembers the lab group that was chosen, also if that is all of them."""
+    query = "?" + urlencode({"group": form.text("group")}) if "group" in form.fields else ""
+    return f"/submissions/{submission_id}{query}"
 
 
 @router.post(_ONE + "/retry")

@@ -86,7 +86,7 @@ document.addEventListener("input", (event) => isKept(event.target.form) && keep(
 
 // On the window, so that a question which was answered "no" has cancelled the event by now.
 addEventListener("submit", (event) => {
-  if (event.defaultPrevented) return;
+  if (event.defaultPrevented || event.submitter?.matches("[data-saves-nothing]")) return;
   const address = addressOf(event.target);
   change((store) => (address === "/sign-out" ? (store.drafts = {}) : (store.sending = address)));
 });
@@ -105,10 +105,10 @@ addEventListener("pageshow", (event) => {
     form.querySelector(".draft")?.remove();
     if (draft && !draft.sent) {
       restore(form, draft);
-    } else if (draft && wentBack) {
+    } else if (wentBack) {
       // What was sent is not offered for sending again, but for a program, which its author comes back to mend.
       form.reset();
-      if (form.matches("[data-keep-sent]")) restore(form, draft);
+      if (draft && form.matches("[data-keep-sent]")) restore(form, draft);
     }
   }
 });
