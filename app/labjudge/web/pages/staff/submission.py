@@ -77,7 +77,7 @@ def actions_context(
     except NotFound:  # an admin's own upload: they are in no course
         return {**context, "group": group, "earlier": None, "in_course": False}
     earlier = (each.id for each in sent if not each.trial and each.created_at < submission.created_at)
-    if group is None:
+    if group is None and submission.user != actor.login:
         group = get_person(db, actor, submission.course, submission.user).lab_group
     return {**context, "group": group, "earlier": next(earlier, None), "in_course": submission.user != actor.login}
 
