@@ -2,15 +2,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.fixtures.databases import on_both_databases
+
 ASSIGNMENT = "/api/v1/courses/lab/assignments/samotnik"
 SETTINGS = f"{ASSIGNMENT}/settings"
 
 
+@on_both_databases
 def test_of_several_changes_to_what_was_read_once_only_one_is_made(site):
     ta = site.client("ta1")
     read = {"If-Match": ta.get(SETTINGS).headers["etag"]}
     with ThreadPoolExecutor(4) as pool:
-        replies = list(pool.map(lambda limit: ta.patch(SETTINGS, json={"attempt_limit": limit}, headers=read), [1, 2, 3]))
+        replies = list(
+            pool.map(lambda limit: ta.patch(SETTINGS, json={"attempt_limit": limit}, headers=read), [1, 2, 3])
+        )
     assert sorted(reply.status_code for reply in replies) == [200, 412, 412]
     assert ta.get(SETTINGS).json() in [reply.json() for reply in replies]
 

@@ -10,6 +10,7 @@ from labjudge.db.tables.people import Credential
 from labjudge.db.tables.repeats import DoneRequest
 from labjudge.services.accounts import tokens
 from labjudge.services.teaching.comments import add_comment, list_comments
+from tests.fixtures.databases import on_both_databases
 
 KEY = {"Idempotency-Key": "one"}
 TOKENS = "/api/v1/me/tokens"
@@ -20,6 +21,7 @@ def comments(site):
     return f"/api/v1/submissions/{site.submit('student1')}/comments"
 
 
+@on_both_databases
 def test_a_repeat_gets_the_first_reply_and_another_request_may_not_use_its_key(site, comments):
     ta = site.client("ta1")
     first, second = (ta.post(comments, json={"text": "Good"}, headers=KEY) for _ in range(2))
@@ -49,6 +51,7 @@ def test_a_revoked_token_is_not_told_the_first_reply(site, comments):
     assert ta.post(comments, json={"text": "Good"}, headers=KEY).status_code == 401
 
 
+@on_both_databases
 def test_of_two_that_both_found_no_key_the_second_is_rolled_back(site):
     number, ta = site.submit("student1"), site.actor("ta1")
     with site.database.session() as one, site.database.session() as other:
@@ -60,6 +63,7 @@ def test_of_two_that_both_found_no_key_the_second_is_rolled_back(site):
     assert list_comments(site.db, ta, number).total == 1
 
 
+@on_both_databases
 def test_a_form_sent_many_times_at_once_is_done_once(site, visit):
     number, ta = site.submit("student1"), visit("ta1")
     address, form = f"/submissions/{number}/staff/comments", {"text": "Good", "form_id": "one"}

@@ -14,6 +14,7 @@ from labjudge.web.errors import install_error_handlers
 from labjudge.web.observing import Observing
 from labjudge.web.openapi import DESCRIPTION, install_openapi
 from labjudge.web.pages.site import install_pages
+from labjudge.web.preconditions import EntityTags, honour_if_match
 from labjudge.web.repeats import Repeats, honour_idempotency_key
 
 
@@ -27,10 +28,12 @@ def create_app(database: Database) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.database = database
+    guards = [Depends(honour_idempotency_key), Depends(honour_if_match, scope="function")]
     for router in api_routers():
-        app.include_router(router, dependencies=[Depends(honour_idempotency_key)])
+        app.include_router(router, dependencies=guards)
     install_openapi(app)
     install_error_handlers(app)
+    app.add_middleware(EntityTags)
     app.add_middleware(Repeats)
     app.add_middleware(BodyLimit)
     install_pages(app)

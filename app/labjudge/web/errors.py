@@ -19,6 +19,7 @@ from labjudge.domain.messages import Message, say
 from labjudge.domain.text import printable
 from labjudge.services.names import shown
 from labjudge.web.language import language_of
+from labjudge.web.preconditions import Outdated
 
 MEDIA_TYPE = "application/problem+json"
 _RETRY_SECONDS = 5
@@ -27,6 +28,7 @@ _STATUSES: dict[type[LabjudgeError], int] = {
     errors.Unauthenticated: 401,
     errors.Forbidden: 403,
     errors.NotFound: 404,
+    Outdated: 412,
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.Throttled: 429,

@@ -15,7 +15,8 @@ Press **Authorize** and paste a token from your account page, or from `labjudge 
 Errors are problem details (RFC 9457). Lists take `limit` and `offset`. Times come in UTC; one that is sent without an
 offset is read in the course's time zone. Words come in English or Polish, by `lang` or `Accept-Language`.
 
-Any request with an `Idempotency-Key` header is done once, however often it is sent.
+Any request with an `Idempotency-Key` header is done once, however often it is sent. One with `If-Match` is
+refused if the `ETag` of what it changes is no longer that.
 """
 _PAGE = """\
 <!doctype html>

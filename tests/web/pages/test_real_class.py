@@ -278,7 +278,8 @@ def test_a_held_attempt_is_spoken_of_only_while_there_is_one(site, browse):
 
 
 def test_the_dashboard_tells_hidden_from_scheduled_and_shows_groups_deadlines(site, browse):
-    set_up(site, opens_at=datetime(2040, 1, 1), group_deadlines={"A": datetime(2040, 2, 1), "B": datetime(2040, 2, 3)})
+    opens, first, second = (datetime(2040, 1, day, tzinfo=UTC) for day in (1, 8, 9))
+    set_up(site, opens_at=opens, group_deadlines={"A": first, "B": second})
     set_up(site, "hanoi", hidden=True)
     page = browse("ta1")
     page.goto(HOME)
