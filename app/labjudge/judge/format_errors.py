@@ -41,7 +41,13 @@ class ExtraTextWatch:
             return results
         if not any(removals.are_extra_text(self._known_words) for removals in self._ways.values()):
             return results
-        return tuple(replace(result, verdict=Verdict.FORMAT_ERROR, message=_ANSWER_AND_TEXT) for result in results)
+        return tuple(map(_as_format_error, results))
+
+
+def _as_format_error(result: TestResult) -> TestResult:
+    """The checker's "expected 5, got How" would read as a wrong answer."""
+    evidence = result.evidence and replace(result.evidence, detail=None)
+    return replace(result, verdict=Verdict.FORMAT_ERROR, message=_ANSWER_AND_TEXT, evidence=evidence)
 
 
 def _right_without_text(
@@ -74,5 +80,6 @@ def revised_example(task: Task, checker: Checker, example: Counterexample) -> Co
     """For a report that was revised: its counterexample is a `format_error` too, unless it shows another mistake."""
     expected, actual = example.evidence.expected, example.evidence.actual
     if expected and actual and _right_without_text(task, checker, list(WAYS), expected.text, actual.text):
-        return replace(example, verdict=Verdict.FORMAT_ERROR, message=_ANSWER_AND_TEXT)
+        evidence = replace(example.evidence, detail=None)
+        return replace(example, verdict=Verdict.FORMAT_ERROR, message=_ANSWER_AND_TEXT, evidence=evidence)
     return example

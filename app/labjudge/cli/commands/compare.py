@@ -28,7 +28,10 @@ def command(
     expected: Annotated[Path, typer.Argument(help="The right answer.", readable=False)],
     actual: Annotated[Path, typer.Argument(help="A program's output; - reads standard input.", readable=False)],
     checker: Annotated[
-        str, typer.Option(help="boards (Samotnik's, in any order), tokens, exact, unordered-lines or unordered-blocks.")
+        str,
+        typer.Option(
+            help="boards (Samotnik's, in any order), tokens, exact, trimmed, unordered-lines or unordered-blocks."
+        ),
     ] = BOARDS,
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="For tokens: YES is yes.")] = False,
     float_tolerance: Annotated[

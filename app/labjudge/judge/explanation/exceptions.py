@@ -19,7 +19,10 @@ def uncaught_exception(results: Sequence[TestResult]) -> Finding | None:
         if detail and (raised := _raised_at(detail)):
             file, line, exception = (raised.params[name] for name in ("file", "line", "exception"))
             message, title = say("exceptions.uncaught", line=line), _title(exception.partition(":")[0])
-            return Finding("exception", file, line, message, title, with_values=detail, secret=not result.sample)
+            quoting = say("exceptions.raises", line=line, exception=exception)
+            if detail.code == "crash.with_hint":
+                quoting = say("crash.with_hint", detail=quoting, hint=detail.params["hint"])
+            return Finding("exception", file, line, message, title, with_values=quoting, secret=not result.sample)
     return None
 
 

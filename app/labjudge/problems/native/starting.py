@@ -13,7 +13,7 @@ from labjudge.problems.loading import contents_of
 
 _MANIFEST = """\
 title = {title}
-# tokens, exact, unordered-lines, unordered-blocks, or a program of your own, such as "checker.py".
+# tokens, exact, trimmed, unordered-lines, unordered-blocks, or a program of your own, such as "checker.py".
 checker = "tokens"
 # A program that prints a small input for a size and a seed gives students smallest counterexamples.
 # generator = "generator.py"
