@@ -201,7 +201,7 @@ print(*{{"pydantic", "yaml", "jinja2", "pylatexenc", "markdown_it", "labjudge.sa
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.split() == []
 
 
-@pytest.mark.parametrize("content", [b"A\0B\0C\0", b"\xff\xfeA\0", b"A\r\nB", b"\xb9\xea"])
+@pytest.mark.parametrize("content", [b"A\0B\0C\0" * 3, b"\xff\xfeA\0", b"A\r\nB", b"\xb9\xea"])
 def test_a_file_for_the_working_folder_is_recoded_only_if_its_name_says_text(write_problem, content):
     names = ("numbers.bin", "numbers.dat", "numbers", "numbers.TXT")
     problem = open_problem(write_problem(files={f"sample/1.files/{name}": content for name in names}))
