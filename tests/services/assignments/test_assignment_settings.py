@@ -38,7 +38,7 @@ def test_saving_the_settings_as_they_are_logs_nothing(site):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"feedback": "staff"}, "secret tests"),
+        ({"feedback": "staff"}, "score, tests or full"),
         ({"late_penalty": 101}, "0 to 100"),
         ({"late_penalty": "NaN"}, "0 to 100"),
         ({"attempt_limit": 0}, "from 1"),

@@ -72,6 +72,23 @@ def test_settings_opened_earlier_save_only_what_was_changed_and_name_a_conflict(
     assert (saved.late_penalty, saved.attempt_limit) == (7, 3)
 
 
+def test_a_change_made_while_a_confirmation_is_read_is_kept_too(site, browse):
+    site.graded("student1")
+    page = browse("ta1")
+    page.goto(SETTINGS)
+    page.locator("[name=deadline]").fill("2020-01-01T12:00")
+    page.locator("[name=accept_late]").check()
+    page.locator("[name=late_penalty]").fill("50")
+    page.locator(".save-bar button").click()
+    says(page, "Student1")
+    set_up(site, attempt_limit=5)
+    page.locator("main form button").first.click()
+    says(page, "Saved")
+    expect(page.locator("[name=attempt_limit]")).to_have_value("5")
+    expect(page.locator("[name=late_penalty]")).to_have_value("50")
+    expect(page.locator(".draft")).to_have_count(0)
+
+
 def test_a_persons_page_opened_earlier_keeps_a_newer_change(site, browse):
     page = browse("ta1")
     page.goto(f"{HOME}/students/student1")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import with_config
+from pydantic import BeforeValidator, with_config
 from sqlalchemy import delete, select
 from typing_extensions import TypedDict
 
@@ -42,6 +42,13 @@ class AssignmentSettings:
     problem_choices: dict[str, tuple[str, ...]]
 
 
+def _for_students(level: object) -> object:
+    """`staff` would show them the secret tests. It goes before pydantic's own check, whose error would offer it."""
+    if level not in (Feedback.SCORE, Feedback.TESTS, Feedback.FULL):
+        raise Refusal("assignments.feedback")
+    return level
+
+
 @with_config(extra="forbid")
 class SettingsChanges(TypedDict, total=False):
     """What is left out stays as it is. A time without an offset is in the course's time zone."""
@@ -58,7 +65,7 @@ class SettingsChanges(TypedDict, total=False):
     attempt_limit: int | None
     counting: Counting
     languages: list[str] | None
-    feedback: Feedback
+    feedback: Annotated[Feedback, BeforeValidator(_for_students)]
     problem_settings: dict[str, str]
 
 
@@ -119,8 +126,8 @@ def _cleaned(changes: SettingsChanges, zone: str) -> dict[str, Any]:
         raise Refusal("assignments.late_penalty")
     if (limit := changes.get("attempt_limit")) is not None and not 1 <= limit <= MAX_ATTEMPTS:
         raise Refusal("assignments.attempt_limit", limit=MAX_ATTEMPTS)
-    if changes.get("feedback") == Feedback.STAFF:
-        raise Refusal("assignments.feedback")
+    if "feedback" in changes:
+        _for_students(changes["feedback"])
     return values
 
 
