@@ -2,21 +2,24 @@
 
 from typing import Any, NamedTuple
 
+from tests.fixtures.confined_tas import CONFINED, confine
 from tests.fixtures.site import PASSWORD
 
-CALLERS = (None, "student1", "student2", "ta1", "other_ta", "admin")
+CALLERS = (None, "student1", "student2", "ta1", "other_ta", "admin", *CONFINED)
 
 # What each caller who is turned away gets. Every object in a path is in `lab`, and is student1's.
 ANYONE = {}
 ANY_USER = {None: 401}
 MEMBERS = ANY_USER | {"other_ta": 404}
-AUTHOR_AND_STAFF = MEMBERS | {"student2": 404}
+AUTHOR_AND_STAFF = MEMBERS | {"student2": 404, "ta_of_b": 404}
 THAT_STUDENT_AND_STAFF = MEMBERS | {"student2": 403}
 STAFF = MEMBERS | {"student1": 403, "student2": 403}
-STAFF_OF_A_SUBMISSION = STAFF | {"student2": 404}
+EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
+LEADS = STAFF | dict.fromkeys(CONFINED, 403)
+STAFF_OF_A_SUBMISSION = STAFF | {"student2": 404, "ta_of_b": 404}
 STAFF_OF_ANY_COURSE = ANY_USER | {"student1": 403, "student2": 403}
-ADMINS = STAFF_OF_ANY_COURSE | {"ta1": 403, "other_ta": 403}
-OWNER_ALONE = AUTHOR_AND_STAFF | {"ta1": 404, "admin": 404}
+ADMINS = STAFF_OF_ANY_COURSE | dict.fromkeys(("ta1", "other_ta", *CONFINED), 403)
+OWNER_ALONE = AUTHOR_AND_STAFF | {"ta1": 404, "ta_of_a": 404, "admin": 404}
 
 
 class Route(NamedTuple):
@@ -57,49 +60,49 @@ ROUTES = {
     "GET /api/v1/courses": Route(ANY_USER),
     "POST /api/v1/courses": Route(ADMINS, 201, json(slug="new", title="New", time_zone="UTC")),
     f"GET {COURSE}": Route(MEMBERS),
-    f"PATCH {COURSE}": Route(STAFF, 200, json(title="New", time_zone="UTC")),
+    f"PATCH {COURSE}": Route(LEADS, 200, json(title="New", time_zone="UTC")),
     f"GET {COURSE}/scores": Route(STAFF),
     f"GET {COURSE}/audit": Route(STAFF),
     f"GET {COURSE}/submissions": Route(STAFF),
     f"GET {COURSE}/people": Route(STAFF),
-    f"POST {COURSE}/people": Route(STAFF, 201, json(login="new", name="N", email="n@x", lab_group="A", student_id="1")),
+    f"POST {COURSE}/people": Route(LEADS, 201, json(login="new", name="N", email="n@x", lab_group="A", student_id="1")),
     f"GET {COURSE}/people/{{login}}": Route(STAFF),
-    f"PATCH {COURSE}/people/{{login}}": Route(STAFF, 200, json(name="N", email="n@x", lab_group="B", student_id="1")),
-    f"POST {COURSE}/people/{{login}}/dry-run": Route(STAFF, 200, json(lab_group="B")),
+    f"PATCH {COURSE}/people/{{login}}": Route(LEADS, 200, json(name="N", email="n@x", lab_group="B", student_id="1")),
+    f"POST {COURSE}/people/{{login}}/dry-run": Route(LEADS, 200, json(lab_group="B")),
     f"POST {COURSE}/people/{{login}}/link": Route(STAFF, 201),
     f"GET {COURSE}/lab-groups": Route(STAFF),
-    f"POST {COURSE}/lab-groups": Route(STAFF, 201, json(name="C")),
-    f"PATCH {COURSE}/lab-groups/{{id}}": Route(STAFF, 200, json(name="C")),
-    f"DELETE {COURSE}/lab-groups/{{id}}": Route(STAFF, 409),  # it has a student
-    f"POST {COURSE}/lab-groups/{{id}}/merge": Route(STAFF, 200, json(into=2)),
-    f"POST {COURSE}/lab-groups/{{id}}/merge/dry-run": Route(STAFF, 200, json(into=2)),
-    f"POST {COURSE}/links": Route(STAFF, 201, json(lab_group="A", everyone=True)),
-    f"POST {COURSE}/roster": Route(STAFF, 200, {"files": {"file": ("class.csv", b"login,name\nnew,New Student\n")}}),
+    f"POST {COURSE}/lab-groups": Route(LEADS, 201, json(name="C")),
+    f"PATCH {COURSE}/lab-groups/{{id}}": Route(LEADS, 200, json(name="C")),
+    f"DELETE {COURSE}/lab-groups/{{id}}": Route(LEADS, 409),  # it has a student
+    f"POST {COURSE}/lab-groups/{{id}}/merge": Route(LEADS, 200, json(into=2)),
+    f"POST {COURSE}/lab-groups/{{id}}/merge/dry-run": Route(LEADS, 200, json(into=2)),
+    f"POST {COURSE}/links": Route(EVERY_TA, 201, json(lab_group="A", everyone=True)),
+    f"POST {COURSE}/roster": Route(LEADS, 200, {"files": {"file": ("class.csv", b"login,name\nnew,New Student\n")}}),
     f"GET {COURSE}/exports/scores": Route(STAFF),
     f"GET {COURSE}/exports/sources": Route(STAFF),
-    f"POST {COURSE}/exports/links": Route(STAFF, 200, {"params": {"everyone": True}}),
+    f"POST {COURSE}/exports/links": Route(EVERY_TA, 200, {"params": {"everyone": True}}),
     f"GET {COURSE}/judge-errors": Route(STAFF),
-    f"POST {COURSE}/judge-errors/retry": Route(STAFF, 202),
+    f"POST {COURSE}/judge-errors/retry": Route(EVERY_TA, 202),
     f"GET {COURSE}/rejudges": Route(STAFF),
-    f"POST {COURSE}/rejudges": Route(STAFF, 202, json(assignment="samotnik", user="student1")),
+    f"POST {COURSE}/rejudges": Route(LEADS, 202, json(assignment="samotnik", user="student1")),
     f"GET {COURSE}/assignments": Route(MEMBERS),
-    f"POST {COURSE}/assignments": Route(STAFF, 201, json(slug="new", problem="samotnik")),
+    f"POST {COURSE}/assignments": Route(LEADS, 201, json(slug="new", problem="samotnik")),
     f"GET {ASSIGNMENT}": Route(MEMBERS),
     f"GET {ASSIGNMENT}/statement": Route(MEMBERS),
     f"GET {ASSIGNMENT}/statement/file": Route(MEMBERS),
     f"GET {ASSIGNMENT}/statement/pictures/{{name}}": Route(MEMBERS, 404),  # the name is a test's
     f"GET {ASSIGNMENT}/settings": Route(STAFF),
-    f"PATCH {ASSIGNMENT}/settings": Route(STAFF, 200, json(title="T", deadline=WHEN, attempt_limit=9, late_penalty=5)),
-    f"PUT {ASSIGNMENT}/problem": Route(STAFF, 422, {"content": b"no zip"}),
+    f"PATCH {ASSIGNMENT}/settings": Route(LEADS, 200, json(title="T", deadline=WHEN, attempt_limit=9, late_penalty=5)),
+    f"PUT {ASSIGNMENT}/problem": Route(LEADS, 422, {"content": b"no zip"}),
     f"GET {ASSIGNMENT}/versions": Route(STAFF),
-    f"POST {ASSIGNMENT}/versions": Route(STAFF, 422, {"content": b"no zip"}),
-    f"POST {ASSIGNMENT}/versions/{{digest}}/publish": Route(STAFF),
+    f"POST {ASSIGNMENT}/versions": Route(LEADS, 422, {"content": b"no zip"}),
+    f"POST {ASSIGNMENT}/versions/{{digest}}/publish": Route(LEADS),
     f"GET {ASSIGNMENT}/versions/{{digest}}/package": Route(STAFF),
     f"GET {ASSIGNMENT}/extensions": Route(STAFF),
     f"GET {ASSIGNMENT}/statistics": Route(STAFF),
     f"GET {ASSIGNMENT}/mistakes": Route(STAFF),
-    f"PUT {ASSIGNMENT}/mistakes/{{key}}/note": Route(STAFF, 200, json(text="Look again.")),
-    f"DELETE {ASSIGNMENT}/mistakes/{{key}}/note": Route(STAFF, 204),
+    f"PUT {ASSIGNMENT}/mistakes/{{key}}/note": Route(EVERY_TA, 200, json(text="Look again.")),
+    f"DELETE {ASSIGNMENT}/mistakes/{{key}}/note": Route(EVERY_TA, 204),
     f"GET {ASSIGNMENT}/submissions": Route(MEMBERS),
     f"POST {ASSIGNMENT}/submissions": Route(MEMBERS, 202, PROGRAM),
     f"POST {ASSIGNMENT}/trials": Route(MEMBERS, 202, PROGRAM),
@@ -123,16 +126,17 @@ ROUTES = {
     f"PUT {SUBMISSION}/review": Route(STAFF_OF_A_SUBMISSION),
     f"DELETE {SUBMISSION}/review": Route(STAFF_OF_A_SUBMISSION, 204),
     f"POST {SUBMISSION}/retry": Route(STAFF_OF_A_SUBMISSION, 409),  # it is no judge error
-    f"GET {REJUDGE}": Route(STAFF),
-    f"GET {REJUDGE}/submissions": Route(STAFF),
-    f"POST {REJUDGE}/apply": Route(STAFF, 409),  # it has not ended
-    f"POST {REJUDGE}/discard": Route(STAFF),
-    f"POST {REJUDGE}/undo": Route(STAFF, 409),
+    f"GET {REJUDGE}": Route(LEADS),
+    f"GET {REJUDGE}/submissions": Route(LEADS),
+    f"POST {REJUDGE}/apply": Route(LEADS, 409),  # it has not ended
+    f"POST {REJUDGE}/discard": Route(LEADS),
+    f"POST {REJUDGE}/undo": Route(LEADS, 409),
 }
 
 
 def furnish(site):
     """Gives the site one of everything, and returns a function from a route to the values for its path."""
+    confine(site)
     ta, assignment = site.client("ta1"), "/api/v1/courses/lab/assignments/samotnik"
     submission = site.graded("student1", 40)
     ids = {

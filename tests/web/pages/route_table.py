@@ -5,19 +5,23 @@ Each object in an address belongs to `student1`, in the course `lab`.
 
 from typing import NamedTuple
 
+from tests.fixtures.confined_tas import CONFINED
 from tests.fixtures.site import PASSWORD
 
 SIGN_IN = "sent to sign in"
-ROLES = (None, "student1", "student2", "ta1", "admin", "other_student", "other_ta")
+ROLES = (None, "student1", "student2", "ta1", "admin", "other_student", "other_ta", *CONFINED)
 
 # What each role that is left out gets instead.
 ANYONE = {}
 SIGNED_IN = {None: SIGN_IN}
 MEMBERS = SIGNED_IN | {"other_student": 404, "other_ta": 404}
 STAFF = MEMBERS | {"student1": 403, "student2": 403}
-AUTHOR_AND_STAFF = MEMBERS | {"student2": 404}
+EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
+LEADS = STAFF | dict.fromkeys(CONFINED, 403)
+LEADS_OF_A_PERSON = LEADS | {"ta_of_b": 404}
+AUTHOR_AND_STAFF = MEMBERS | {"student2": 404, "ta_of_b": 404}
 AUTHORS_STAFF = AUTHOR_AND_STAFF | {"student1": 403}
-OWNER = AUTHOR_AND_STAFF | {"ta1": 404, "admin": 404}
+OWNER = AUTHOR_AND_STAFF | {"ta1": 404, "ta_of_a": 404, "admin": 404}
 ADMINS = dict.fromkeys(ROLES[1:], 403) | SIGNED_IN | {"admin": None}
 
 
@@ -77,25 +81,28 @@ TABLE = {
     f"GET {DESK}/scores": page(STAFF),
     f"GET {DESK}/exports/scores": page(STAFF),
     f"GET {DESK}/exports/sources": page(STAFF),
-    f"POST {DESK}/exports/links": action(STAFF, 200, everyone="true"),
+    f"POST {DESK}/exports/links": action(EVERY_TA, 200, everyone="true"),
     f"GET {DESK}/submissions": page(STAFF),
-    f"GET {DESK}/diff": page(STAFF),
+    f"GET {DESK}/diff": page(STAFF | {"ta_of_b": 404}),
     f"GET {DESK}/audit": page(STAFF),
     f"GET {DESK}/settings": page(STAFF),
-    f"POST {DESK}/settings": action(STAFF, title="New", time_zone="UTC"),
+    f"POST {DESK}/settings": action(LEADS, title="New", time_zone="UTC"),
     f"GET {DESK}/people": page(STAFF),
-    f"POST {DESK}/people": action(STAFF, login="new", role="ta"),
-    f"POST {DESK}/people/{{login}}/active": action(STAFF),
+    f"POST {DESK}/people": action(LEADS, login="new", role="ta"),
+    f"POST {DESK}/people/{{login}}/active": action(LEADS_OF_A_PERSON),
     f"POST {DESK}/people/{{login}}/link": action(STAFF, 200),
+    f"GET {DESK}/tas": page(STAFF),
+    f"POST {DESK}/tas": action(LEADS, ta_access="all_students"),
+    f"POST {DESK}/tas/{{login}}": action(LEADS),
     f"GET {DESK}/lab-groups": page(STAFF),
-    f"POST {DESK}/lab-groups": action(STAFF, name="C"),
-    f"POST {DESK}/lab-groups/{{group_id}}": action(STAFF, name="C"),
-    f"GET {DESK}/lab-groups/merge": page(STAFF),
-    f"POST {DESK}/lab-groups/{{group_id}}/merge/{{into}}": action(STAFF),
+    f"POST {DESK}/lab-groups": action(LEADS, name="C"),
+    f"POST {DESK}/lab-groups/{{group_id}}": action(LEADS, name="C"),
+    f"GET {DESK}/lab-groups/merge": page(LEADS),
+    f"POST {DESK}/lab-groups/{{group_id}}/merge/{{into}}": action(LEADS),
     f"GET {DESK}/class-list": page(STAFF),
-    f"POST {DESK}/class-list": action(STAFF, file=("a.csv", b"login,name\nnew,New One\n"), confirm="true"),
+    f"POST {DESK}/class-list": action(LEADS, file=("a.csv", b"login,name\nnew,New One\n"), confirm="true"),
     f"GET {DESK}/students/{{login}}": page(STAFF),
-    f"POST {DESK}/students/{{login}}": action(STAFF, name="New", role="ta"),
+    f"POST {DESK}/students/{{login}}": action(LEADS_OF_A_PERSON, name="New", role="ta"),
     f"GET {WORK}": page(STAFF),
     f"POST {WORK}/manual-points": action(STAFF, points="5"),
     f"POST {WORK}/override": action(STAFF, score="100", reason="Defended"),
@@ -103,24 +110,24 @@ TABLE = {
     f"POST {WORK}/upload": action(STAFF, file=PROGRAM),
     f"GET {MANAGED}": page(STAFF),
     f"GET {MANAGED}/mistakes": page(STAFF),
-    f"POST {MANAGED}/mistakes/{{key}}/note": action(STAFF, text="Look again"),
+    f"POST {MANAGED}/mistakes/{{key}}/note": action(EVERY_TA, text="Look again"),
     f"GET {MANAGED}/settings": page(STAFF),
-    f"POST {MANAGED}/settings": action(STAFF, **SETTINGS),
+    f"POST {MANAGED}/settings": action(LEADS, **SETTINGS),
     # A real package would be verified, which takes seconds. Only staff get as far as being told that this is none.
     f"GET {DESK}/new-assignment": page(STAFF),
-    f"POST {DESK}/new-assignment": action(STAFF, 422, slug="new", file=("new.zip", b"no zip")),
+    f"POST {DESK}/new-assignment": action(LEADS, 422, slug="new", file=("new.zip", b"no zip")),
     f"GET {MANAGED}/problem": page(STAFF),
-    f"POST {MANAGED}/problem": action(STAFF, 422, file=("new.zip", b"no zip")),
-    f"POST {MANAGED}/versions/{{digest}}/publish": action(STAFF),
+    f"POST {MANAGED}/problem": action(LEADS, 422, file=("new.zip", b"no zip")),
+    f"POST {MANAGED}/versions/{{digest}}/publish": action(LEADS),
     f"GET {MANAGED}/versions/{{digest}}/package": page(STAFF),
     f"GET {DESK}/rejudges": page(STAFF),
-    f"POST {DESK}/rejudges": action(STAFF),
-    f"GET {DESK}/rejudges/{{rejudge_id}}": page(STAFF),
-    f"GET {DESK}/rejudges/{{rejudge_id}}/progress": page(STAFF),
-    f"POST {DESK}/rejudges/{{rejudge_id}}/{{decision}}": action(STAFF),
+    f"POST {DESK}/rejudges": action(LEADS),
+    f"GET {DESK}/rejudges/{{rejudge_id}}": page(LEADS),
+    f"GET {DESK}/rejudges/{{rejudge_id}}/progress": page(LEADS),
+    f"POST {DESK}/rejudges/{{rejudge_id}}/{{decision}}": action(LEADS),
     f"GET {DESK}/queue": page(STAFF),
     f"GET {DESK}/queue/state": page(STAFF),
-    f"POST {DESK}/queue/retry": action(STAFF),
+    f"POST {DESK}/queue/retry": action(EVERY_TA),
     "GET /admin/courses": page(ADMINS),
     "POST /admin/courses": action(ADMINS, slug="new", time_zone="UTC"),
     "GET /admin/audit": page(ADMINS),

@@ -17,6 +17,7 @@ from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.pages.browser import csrf
 from labjudge.web.pages.rendering import FORM_ID
 from labjudge.web.pages.staff.shown import SHOWN
+from tests.fixtures.confined_tas import confine, names_student1, refusal_of, unmarked_changes
 from tests.web.pages.route_table import ROLES, SIGN_IN, STAFF, TABLE
 from tests.web.pages.small_problems import PNG, add_problem
 
@@ -27,6 +28,7 @@ SESSIONS = {"POST /sign-in", "POST /sign-out", "POST /welcome/{secret}"}
 @pytest.fixture
 def address(route, site, tmp_path):
     """Of the route, with a real object for each of its parameters."""
+    confine(site)
     db, ta, path = site.db, site.actor("ta1"), route.split()[1].replace(":path", "")
     first = site.graded("student1", 0, explanation=Explanation(Diagnosis("slip", verbatim("A slip."))))
     second = site.graded("student1", verdict="judge_error", content=b"print(2)\n")
@@ -113,13 +115,17 @@ def test_the_table_has_every_route_and_no_other(site):
     assert served == set(TABLE)
 
 
+def test_every_change_by_staff_says_whether_it_is_for_leads():
+    assert unmarked_changes({route: row.refused for route, row in TABLE.items()}, STAFF) == []
+
+
 @pytest.mark.parametrize("route", TABLE)
 def test_a_route_serves_those_it_is_for_and_no_forged_form(site, route, address, visit, watch):
     row, visitors = TABLE[route], {role: visit(role) for role in ROLES}
-    allowed, stored = [role for role in ROLES if not row.refused.get(role)], watch()
+    allowed, stored = [role for role in ROLES if not refusal_of(route, row.refused, role)], watch()
     forged_as = {allowed[0], "admin"}
     for role, visitor in visitors.items():
-        refusal = row.refused.get(role)
+        refusal = refusal_of(route, row.refused, role)
         if row.form is not None and not refusal and role in forged_as:
             forged = [send(visitor, route, address, token) for token in ("", visitors["other_ta"].token)]
             forged.append(send(visitor, route, address, headers={"Sec-Fetch-Site": "same-site"}))
@@ -127,6 +133,8 @@ def test_a_route_serves_those_it_is_for_and_no_forged_form(site, route, address,
             assert not stored.changed(), role
         reply = send(visitor, route, address)
         assert outcome(reply) in ((refusal,) if refusal else row.answers), role
+        if role == "ta_of_b" and not refusal and "{secret}" not in route:
+            assert not names_student1(reply)
         assert "out of date or came from" not in reply.text, role
         for form in re.findall(r'<form[^>]*method="post".*?</form>', reply.text, re.DOTALL):
             assert visitor.token in form, role

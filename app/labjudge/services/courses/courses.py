@@ -27,6 +27,7 @@ class CourseView:
     ta_access: TaAccess
     manages: bool
     """Whether the caller may change its settings, people and problems."""
+    sees_whole_class: bool
 
 
 @with_config(extra="forbid")
@@ -85,4 +86,12 @@ def update_course(db: Db, actor: Actor, course: str, changes: CourseChanges) -> 
 def _view(course: Course, actor: Actor) -> CourseView:
     role = actor.role_in(course.id)
     assert role
-    return CourseView(course.slug, course.title, course.time_zone, role, course.ta_access, actor.manages(course.id))
+    return CourseView(
+        course.slug,
+        course.title,
+        course.time_zone,
+        role,
+        course.ta_access,
+        actor.manages(course.id),
+        actor.sees_whole_class(course.id),
+    )

@@ -65,9 +65,12 @@ class RejudgeView(RejudgeSummary):
 
 
 def list_rejudges(db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE) -> Page[RejudgeSummary]:
-    """Newest first."""
+    """Newest first. A rejudge concerns the whole class, so a TA who is confined to some of it sees none."""
+    course_id = staff_course(db, actor, course).id
+    if not actor.sees_whole_class(course_id):
+        return paging.of([])
     named = map(joinedload, (Rejudge.course, Rejudge.assignment, Rejudge.creator, Rejudge.user))
-    query = select(Rejudge).where(Rejudge.course_id == staff_course(db, actor, course).id).options(*named)
+    query = select(Rejudge).where(Rejudge.course_id == course_id).options(*named)
     rows, total = paging.fetch(db, query.order_by(Rejudge.id.desc()))
     return paging.page(_summaries(db, [rejudge for (rejudge,) in rows]), total)
 

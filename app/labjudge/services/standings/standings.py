@@ -15,7 +15,6 @@ from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, Role
 from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.names import clean_line
 from labjudge.services.standings.counting import Rules, Tally
 from labjudge.services.standings.tallies import class_tallies, histories
 from labjudge.services.standings.terms import Terms, TermsReader
@@ -48,13 +47,6 @@ class Standing:
     attempt_limit: int | None = None
     deadline: datetime | None = None
     """This student's own."""
-
-
-def active_students(lab_group: str | None) -> ColumnElement[bool]:
-    """Of that lab group, or with none of the whole class."""
-    if not lab_group:
-        return ACTIVE_STUDENTS
-    return ACTIVE_STUDENTS & (Membership.lab_group == clean_line(lab_group, "lab_group"))
 
 
 def standings(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import case, func, select
+from sqlalchemy import ColumnElement, case, func, select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
@@ -17,9 +17,8 @@ from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import CounterexampleView, Feedback, TestView, view
 from labjudge.services.access import Actor, staff_assignment
-from labjudge.services.names import clean_line
+from labjudge.services.groups import active_students
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
-from labjudge.services.standings.standings import ACTIVE_STUDENTS
 from labjudge.services.submissions.mistake_keys import is_outputs_key, told_title
 from labjudge.services.teaching.comments import signature
 from labjudge.services.teaching.note_reach import Failed, Reach, notes_by_key
@@ -71,7 +70,7 @@ def note_view(note: MistakeNote) -> NoteView:
     return NoteView(note.text, signature(note.author), note.written_at)
 
 
-def _open_failures(db: Db, assignment: Assignment) -> list[_Failure]:
+def _open_failures(db: Db, assignment: Assignment, members: ColumnElement[bool]) -> list[_Failure]:
     """Each active student's latest program that ran, unless one of theirs was accepted. Oldest first."""
     latest = (
         select(func.max(Submission.id).label("id"))
@@ -90,7 +89,7 @@ def _open_failures(db: Db, assignment: Assignment) -> list[_Failure]:
         .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
         .join(User, User.id == Submission.user_id)
         .join(Membership, (Membership.user_id == User.id) & (Membership.course_id == assignment.course_id))
-        .where(ACTIVE_STUDENTS)
+        .where(members)
         .order_by(Submission.id)
     )
     failures = (_Failure(Member(*row[:4]), row[4], Failed(row[3], row[5], row[6])) for row in rows)
@@ -109,13 +108,14 @@ def mistake_groups(
 ) -> Page[MistakeGroup]:
     """Largest first. A mistake that has a note stays listed when nobody makes it any more."""
     assignment = staff_assignment(db, actor, course, slug)
-    lab_group = clean_line(lab_group, "lab_group")
+    members = active_students(db, actor, assignment.course_id, lab_group)
     notes = notes_by_key(db, assignment.id)
     reach = Reach(db, assignment.id, notes)
-    groups: dict[str, list[_Failure]] = defaultdict(list, {key: [] for key in notes})
-    for failure in _open_failures(db, assignment):
-        if not lab_group or failure.member.lab_group == lab_group:
-            groups[reach.group_of(failure.failed)].append(failure)
+    groups: dict[str, list[_Failure]] = defaultdict(list)
+    if actor.sees_whole_class(assignment.course_id):  # the example of an empty group may be anyone's program
+        groups.update({key: [] for key in notes})
+    for failure in _open_failures(db, assignment, members):
+        groups[reach.group_of(failure.failed)].append(failure)
     page = paging.of(sorted(groups, key=lambda key: (-len(groups[key]), key)))
     examples = {key: _typical(groups[key]).run_id if groups[key] else notes[key].example_run_id for key in page.items}
     runs = db.execute(

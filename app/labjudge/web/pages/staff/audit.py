@@ -18,7 +18,7 @@ router = APIRouter()
 
 _TIMES = {"opens_at", "deadline", "group_deadlines", "submitted_at"}
 _DIGESTS = {"version", "version_digest"}
-_CHOICES = {"role", "counting", "feedback", "late_penalty_per"}
+_CHOICES = {"role", "counting", "feedback", "late_penalty_per", "ta_access"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from labjudge.services.teaching.mistakes import MistakeGroup, mistake_groups
 from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions
 from labjudge.services.teaching.statistics import Summary, assignment_summaries
 from labjudge.web.pages.staff.charts import Chart, spread_chart
-from labjudge.web.pages.staff.visit import PREFIX, StaffVisit, Visit
+from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, StaffVisit, Visit
 
 router = APIRouter(prefix=PREFIX)
 
@@ -30,24 +30,26 @@ class Card:
 
 
 @router.get("")
-def dashboard_page(visit: StaffVisit) -> Response:
+def dashboard_page(visit: StaffVisit, group: ChosenGroup) -> Response:
     # In this order, as an assignment may be added between the two, but never removed.
-    assignments, summaries = visit.assignments(), assignment_summaries(*visit.in_course)
-    cards = [_card(visit, assignment, summaries[assignment.slug]) for assignment in assignments]
-    unreviewed = SubmissionFilter(reviewed=False, counted=True)
+    assignments, summaries = visit.assignments(), assignment_summaries(*visit.in_course, lab_group=group)
+    cards = [_card(visit, group, assignment, summaries[assignment.slug]) for assignment in assignments]
+    unreviewed = SubmissionFilter(lab_group=group, reviewed=False, counted=True)
     return visit.render(
         "dashboard.html",
         "dashboard",
         cards=cards,
+        groups=visit.lab_groups(),
+        group=group,
         schedules=schedules(*visit.in_course),
         students=cards[0].statistics.students if cards else None,
-        latest=course_submissions(*visit.in_course, None, _LATEST),
+        latest=course_submissions(*visit.in_course, SubmissionFilter(lab_group=group), _LATEST),
         unreviewed=course_submissions(*visit.in_course, unreviewed, _COUNT_ONLY).total,
         failures=judge_errors(*visit.in_course, _COUNT_ONLY, visit.lang).total,
     )
 
 
-def _card(visit: Visit, assignment: AssignmentView, statistics: Summary) -> Card:
-    mistakes = mistake_groups(*visit.in_course, assignment.slug, visit.lang, _COMMONEST).items
+def _card(visit: Visit, group: str, assignment: AssignmentView, statistics: Summary) -> Card:
+    mistakes = mistake_groups(*visit.in_course, assignment.slug, visit.lang, _COMMONEST, lab_group=group).items
     spread = spread_chart(statistics.spread, visit.lang)
     return Card(assignment, statistics, spread, [mistake for mistake in mistakes if mistake.size])

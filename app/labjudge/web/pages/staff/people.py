@@ -22,7 +22,7 @@ from labjudge.web.pages.staff.confirming import change_or_ask
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import by_family_name, matches
-from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
+from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, PageNumber, StaffVisit, Visit, page_of
 
 router = APIRouter(prefix=PREFIX)
 
@@ -30,7 +30,7 @@ Saved = TypeVar("Saved")
 
 
 @router.get("/people")
-def people_page(visit: StaffVisit, group: str = "", search: str = "", page: PageNumber = 1) -> Response:
+def people_page(visit: StaffVisit, group: ChosenGroup = "", search: str = "", page: PageNumber = 1) -> Response:
     everyone = list_people(*visit.in_course, EVERYTHING, lab_group=group).items
     found = [each for each in everyone if matches(search, each.name, each.login, each.email, each.student_id)]
     found.sort(key=lambda each: (not each.active, each.role is Role.STUDENT, by_family_name(each.name, each.login)))

@@ -12,7 +12,7 @@ from labjudge.web.pages.staff.charts import days_chart, spread_chart
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import SentForm
 from labjudge.web.pages.staff.ordering import by_family_name
-from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
+from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, PageNumber, StaffVisit, Visit, page_of
 
 router = APIRouter(prefix=PREFIX + "/assignments/{slug}")
 
@@ -20,7 +20,7 @@ _MISTAKES_PER_PAGE = 20
 
 
 @router.get("")
-def results_page(visit: StaffVisit, slug: str, group: str = "") -> Response:
+def results_page(visit: StaffVisit, slug: str, group: ChosenGroup = "") -> Response:
     statistics = assignment_statistics(*visit.in_course, slug, lab_group=group)
     return visit.render(
         "results.html",
@@ -36,7 +36,7 @@ def results_page(visit: StaffVisit, slug: str, group: str = "") -> Response:
 
 
 @router.get("/mistakes")
-def mistakes_page(visit: StaffVisit, slug: str, group: str = "", page: PageNumber = 1) -> Response:
+def mistakes_page(visit: StaffVisit, slug: str, group: ChosenGroup = "", page: PageNumber = 1) -> Response:
     mistakes = mistake_groups(*visit.in_course, slug, visit.lang, page_of(page, _MISTAKES_PER_PAGE), lab_group=group)
     context = {"mistakes": mistakes, "groups": visit.lab_groups(), "group": group}
     return visit.render("mistakes.html", "dashboard", assignment=visit.assignment(slug), **context)

@@ -11,7 +11,7 @@ from labjudge.services.scores.source_archive import export_sources
 from labjudge.services.scores.spreadsheets import Format
 from labjudge.web.api.downloads import attachment
 from labjudge.web.pages.staff.ordering import alphabetical, by_family_name, matches
-from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_of
+from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, PageNumber, StaffVisit, page_of
 
 router = APIRouter(prefix=PREFIX)
 
@@ -20,7 +20,12 @@ ROWS_PER_PAGE = 200
 
 @router.get("/scores")
 def scores_page(
-    visit: StaffVisit, group: str = "", search: str = "", sort: str = "name", down: bool = False, page: PageNumber = 1
+    visit: StaffVisit,
+    group: ChosenGroup = "",
+    search: str = "",
+    sort: str = "name",
+    down: bool = False,
+    page: PageNumber = 1,
 ) -> Response:
     """`sort` is `name`, `group`, `total`, or `score.` and an assignment."""
     scores = class_scores(*visit.in_course, lab_group=group, lang=visit.lang)

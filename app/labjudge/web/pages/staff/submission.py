@@ -22,7 +22,7 @@ from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.rendering import redirect
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import alphabetical
-from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of, visit_to
+from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, PageNumber, StaffVisit, Visit, page_of, visit_to
 
 router = APIRouter()
 
@@ -40,7 +40,7 @@ SubmissionVisit = Annotated[Visit, Depends(_visit_to_its_course)]
 def submissions_page(
     visit: StaffVisit,
     assignment: str = "",
-    group: str = "",
+    group: ChosenGroup = "",
     verdict: Verdict | Literal[""] = "",
     unreviewed: bool = False,
     counted: bool = False,

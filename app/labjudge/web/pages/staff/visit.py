@@ -14,7 +14,8 @@ from labjudge.domain.messages import Lang, Message
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.assignments.assignments import AssignmentView, get_assignment, list_assignments
 from labjudge.services.courses.courses import CourseView, get_course
-from labjudge.services.courses.people import lab_groups, namesakes
+from labjudge.services.courses.people import lab_groups, namesakes, own_lab_groups
+from labjudge.services.groups import MINE
 from labjudge.services.paging import EVERYTHING, Paging
 from labjudge.web.dependencies import Db
 from labjudge.web.errors import status_of
@@ -72,6 +73,7 @@ class Visit:
         frame["forms"] = self.forms
         frame["time_text"] = partial(time_field, zone=self.course.time_zone)
         frame["number_text"] = partial(number_field, lang=self.lang)
+        frame["own_groups"] = partial(own_lab_groups, *self.in_course)
         frame["named"] = self._namer()
         return render(self.request, f"staff/{template}", status_code=status, tab=tab, **frame, **context)
 
@@ -86,7 +88,10 @@ class Visit:
     def _query(self, **changes: object) -> str:
         """This page's query with some values changed. Any change starts again from the first page."""
         values = {**self.request.query_params, "page": None, **changes}
-        return "?" + urlencode({name: value for name, value in values.items() if value})
+        # An empty `group` is all groups, where no `group` is the reader's own.
+        return "?" + urlencode(
+            {name: value for name, value in values.items() if value or (name, value) == ("group", "")}
+        )
 
 
 def page_of(number: int, size: int = 100) -> Paging:
@@ -103,3 +108,14 @@ def visit_to(request: Request, db: Db, actor: SignedIn, course: str) -> Visit:
 
 
 StaffVisit = Annotated[Visit, Depends(visit_to)]
+
+
+def _chosen_group(visit: StaffVisit, group: str | None = None) -> str:
+    if group is not None:
+        return group
+    with visit.db:
+        return MINE if own_lab_groups(*visit.in_course) else ""
+
+
+ChosenGroup = Annotated[str, Depends(_chosen_group)]
+"""A list's lab group. Until one is chosen, those that the reader teaches, if any."""
