@@ -14,6 +14,8 @@ from labjudge.domain.cases import Case
 WAYS = ("lines", "prompts", "first", "last", "labels")
 """Whole lines go; or each line's start; or the start of the first or last such line and the others whole; or words."""
 
+MAX_EXTRA_CHARACTERS = 1_000_000
+
 # A prompt may be a sign alone.
 _WORD = re.compile(r"[^\W\d_]+|[?>:]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -46,6 +48,8 @@ class Cleaned:
 
 def cleaned(ways: Iterable[str], expected: str, actual: str) -> dict[str, Cleaned]:
     """By each of the ways. Empty if there is nothing to take out."""
+    if len(actual) > len(expected) + MAX_EXTRA_CHARACTERS:
+        return {}
     foreign = words_of(actual) - words_of(expected)
     if not foreign:
         return {}

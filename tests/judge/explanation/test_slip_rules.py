@@ -99,6 +99,10 @@ def test_a_word_of_the_input_is_not_taken_for_a_prompt():
     assert diagnosis(LINES, ["ann\n", "bob\n"], ["eve\nann\n", "eve\nbob\n"], inputs=["ann eve", "bob eve"]) is None
 
 
+def test_a_number_of_a_million_digits_is_just_wrong():
+    assert diagnosis(TOKENS, ["1.5\n"], ["9" * 1_000_010 + ".55\n"]) is None
+
+
 def test_beyond_the_budget_nothing_is_named(monkeypatch):
     monkeypatch.setattr(rules, "BUDGET", 10)
     assert diagnosis(EXACT, ["1 2\n"], ["1 2 \n"]) is None

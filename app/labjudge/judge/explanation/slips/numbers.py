@@ -8,6 +8,8 @@ from labjudge.judge.explanation.slips.outputs import Output
 
 NUMBER = re.compile(r"(?:(?<![\w.])[-+])?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,4}(?![0-9]))?")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+# Far more than any format prints, and far less than would overflow a Decimal.
+_MOST_DIGITS = 2000
 
 Fits = Callable[[str, str], bool]
 """Whether the second is another spelling of the first."""
@@ -30,7 +32,8 @@ def respelled(fits: Fits, output: Output) -> Output:
 
 
 def _all_fit(fits: Fits, wanted: list[str], printed: list[str]) -> bool:
-    return all(one == other or fits(one, other) for one, other in zip(wanted, printed, strict=True))
+    pairs = zip(wanted, printed, strict=True)
+    return all(one == other or (len(one) + len(other) <= _MOST_DIGITS and fits(one, other)) for one, other in pairs)
 
 
 def with_decimal_points(output: Output) -> Output:
