@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def bundled(folder: str) -> Path:
-    """`testcases`, `reference` or `migrations`: inside an installed package, or at the top of a checkout."""
+    """`testcases`, `reference`, `kinds` or `migrations`: inside an installed package, or at the top of a checkout."""
     installed = _PACKAGE / "_bundled"
     return (installed if installed.is_dir() else _PACKAGE.parent.parent) / folder
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -6,6 +7,7 @@ from typer.testing import CliRunner
 from labjudge.cli.main import build
 from labjudge.domain.errors import Refusal
 from labjudge.problems.loading import open_problem
+from labjudge.problems.native.starting import kind_names
 from tests.fixtures.problem_folders import ADDS
 
 
@@ -13,10 +15,23 @@ def labjudge(*words):
     return CliRunner().invoke(build(words[0]), list(map(str, words)), catch_exceptions=False)
 
 
-def test_a_new_problem_passes_verify_as_it_is(tmp_path):
+@pytest.mark.parametrize("kind", kind_names())
+def test_every_kind_passes_verify_as_it_is_and_has_a_recipe(tmp_path, kind):
+    labjudge("problem", "new", tmp_path / "own", "--kind", kind)
+    verified = labjudge("verify", tmp_path / "own")
+    assert (verified.exit_code, "Note" in verified.stdout) == (0, False), verified.stdout
+    labjudge("problem", "new", tmp_path / "polish", "--kind", kind, "--lang", "pl")
+    assert (tmp_path / "polish/statement.md").read_text() != (tmp_path / "own/statement.md").read_text()
+    assert f"--kind {kind}`" in (Path(__file__).parents[3] / "docs/kinds.md").read_text()
+
+
+def test_a_misspelt_kind_is_corrected(tmp_path):
+    with pytest.raises(Refusal, match="Did you mean “program”"):
+        labjudge("problem", "new", tmp_path / "own", "--kind", "porgram")
+
+
+def test_a_new_problem_is_titled_after_its_folder(tmp_path):
     assert "labjudge verify" in labjudge("problem", "new", tmp_path / 'my_"sum"').stdout
-    verified = labjudge("verify", tmp_path / 'my_"sum"')
-    assert (verified.exit_code, "Note" in verified.stdout) == (0, False)
     assert '# My "sum"' in labjudge("problem", "statement", tmp_path / 'my_"sum"').stdout
 
 

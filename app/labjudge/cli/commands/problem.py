@@ -11,6 +11,8 @@ from labjudge.cli.language import LangOption, chosen_language
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
+from labjudge.problems.loading import bundled_names, open_problem
+from labjudge.problems.native.starting import kind_names, start_problem
 
 app = typer.Typer(help="Write a problem of your own.\n\nExample: labjudge problem new queens")
 
@@ -22,15 +24,15 @@ def new(
         str | None, typer.Option("--from", metavar="PROBLEM", help="Copy a bundled problem, a folder or a zip.")
     ] = None,
     lang: LangOption = None,
+    kind: Annotated[
+        str | None, typer.Option("--kind", metavar="KIND", help=f"One of: {', '.join(kind_names())}.")
+    ] = None,
 ) -> None:
     """Write a small problem that already passes `labjudge verify`, for you to change.
 
     Example: labjudge problem new solitaire --from samotnik
     """
-    from labjudge.problems.loading import bundled_names
-    from labjudge.problems.native.starting import start_problem
-
-    start_problem(folder, origin, chosen_language())
+    start_problem(folder, origin, chosen_language(), kind)
     shown = f"./{folder}" if str(folder) in bundled_names() else str(folder)
     print(printable(say("authoring.written", folder=shlex.quote(shown)).render(chosen_language())))
 
@@ -44,7 +46,6 @@ def statement(
 
     Example: labjudge problem statement hanoi --lang pl
     """
-    from labjudge.problems.loading import open_problem
     from labjudge.problems.statements.statement import PDF
 
     if not (written := open_problem(problem).statement(chosen_language())):

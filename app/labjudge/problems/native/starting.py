@@ -5,49 +5,31 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from labjudge.domain.errors import Conflict
-from labjudge.domain.messages import Lang, say
+from labjudge.domain.errors import Conflict, NotFound, Refusal
+from labjudge.domain.messages import Lang
+from labjudge.domain.paths import bundled
 from labjudge.domain.text import printable
 from labjudge.problems.files.contents import MEASURED_TIME_LIMIT
+from labjudge.problems.files.roots import MANIFEST
+from labjudge.problems.files.tables import plain, suggestion
 from labjudge.problems.loading import contents_of
 
-_MANIFEST = """\
-title = {title}
-# tokens, exact, trimmed, unordered-lines, unordered-blocks, or a program of your own, such as "checker.py".
-checker = "tokens"
-# A program that prints a small input for a size and a seed gives students smallest counterexamples.
-# generator = "generator.py"
-
-[limits]
-time = 1      # seconds of processor time; Python and Java get three times as much
-memory = 256  # MiB
-output = 16   # MiB
-
-# With no groups, passing every test gives 100 points. A group holds the tests in secret/<its name>/.
-# [groups.small]
-# points = 40
-# [groups.large]
-# points = 60
-# limits = {{ time = 5 }}
-
-# Whoever prints what this wrong solution prints is given its hint.
-# [solutions."wrong_answer/subtracts.py"]
-# hint = "Your program prints the difference, not the sum."
-"""
-_FILES = {
-    "sample/1.in": "2 3\n",
-    "sample/1.ans": "5\n",
-    "secret/1.in": "-7 1000000\n",
-    "reference/accepted/solution.py": "first, second = map(int, input().split())\nprint(first + second)\n",
-}
+DEFAULT_KIND = "program"
 
 
-def start_problem(folder: Path, origin: str | None, lang: Lang) -> None:
+def kind_names() -> list[str]:
+    return sorted(path.parent.name for path in bundled("kinds").glob(f"*/{MANIFEST}"))
+
+
+def start_problem(folder: Path, origin: str | None, lang: Lang, kind: str | None = None) -> None:
     """Nothing that exists is written over, and a failure leaves nothing behind."""
+    if origin and kind:
+        raise Refusal("authoring.kind_or_origin")
     existed = folder.exists() or folder.is_symlink()
     if existed and (not folder.is_dir() or any(folder.iterdir())):
         raise Conflict("authoring.exists", folder=str(folder))
-    files = list(_copy_of(origin) if origin else _small_problem(printable(folder.resolve().name), lang))
+    own_name = printable(folder.resolve().name)
+    files = list(_copy_of(origin) if origin else _example_of(kind or DEFAULT_KIND, own_name, lang))
     try:
         for name, pieces in files:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -65,10 +47,15 @@ def _copy_of(origin: str) -> Iterator[tuple[str, Iterable[bytes]]]:
     return ((name, contents.pieces(name)) for name in contents.names() if name != MEASURED_TIME_LIMIT)
 
 
-def _small_problem(name: str, lang: Lang) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _example_of(kind: str, name: str, lang: Lang) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """A kind's folder, with the problem's title and only the statement in its author's language."""
+    folder = plain(kind).replace("_", "-")
+    if folder not in kind_names():
+        raise NotFound("authoring.unknown_kind", kind=kind[:80], advice=suggestion(kind, kind_names()))
+    contents = contents_of(bundled("kinds") / folder)
     title = " ".join(name.replace("-", " ").replace("_", " ").split()).capitalize() or name
-    written = {
-        "problem.toml": _MANIFEST.format(title=json.dumps(title, ensure_ascii=False)),
-        "statement.md": say("authoring.sample_statement", title=title).render(lang) + "\n",
-    }
-    return ((file, [text.encode()]) for file, text in (written | _FILES).items())
+    yield MANIFEST, [f"title = {json.dumps(title, ensure_ascii=False)}\n".encode(), contents.read(MANIFEST)]
+    yield "statement.md", [f"# {title}\n\n".encode(), contents.read(f"statement.{lang}.md")]
+    for file in contents.names():
+        if file != MANIFEST and not file.startswith("statement."):
+            yield file, contents.pieces(file)
