@@ -74,18 +74,17 @@ def test_settings_opened_earlier_save_only_what_was_changed_and_name_a_conflict(
 
 def test_a_change_made_while_a_confirmation_is_read_is_kept_too(site, browse):
     site.graded("student1")
+    set_up(site, group_deadlines={"B": datetime(2020, 1, 1, tzinfo=UTC)}, accept_late=True, late_penalty=50)
     page = browse("ta1")
-    page.goto(SETTINGS)
-    page.locator("[name=deadline]").fill("2020-01-01T12:00")
-    page.locator("[name=accept_late]").check()
-    page.locator("[name=late_penalty]").fill("50")
-    page.locator(".save-bar button").click()
-    says(page, "Student1")
-    set_up(site, attempt_limit=5)
+    page.goto(f"{HOME}/students/student1")
+    page.locator("[name=lab_group]").select_option("B")
+    press(page, "Save")
+    expect(page.locator("[name=scores_seen]")).to_be_attached()
+    update_person(site.db, OPERATOR, "lab", "student1", {"student_id": "007"})
     page.locator("main form button").first.click()
     says(page, "Saved")
-    expect(page.locator("[name=attempt_limit]")).to_have_value("5")
-    expect(page.locator("[name=late_penalty]")).to_have_value("50")
+    expect(page.locator("[name=student_id]")).to_have_value("007")
+    expect(page.locator("[name=lab_group]")).to_have_value("B")
     expect(page.locator(".draft")).to_have_count(0)
 
 
@@ -231,7 +230,7 @@ def test_pasted_code_outlives_colours_language_a_stale_form_and_an_ended_session
     press(page, "Submit")
     says(page, "solution.py")
     page.go_back()
-    says(page, "You have already sent the code below.")
+    says(page, "The code below is what you last submitted or tried.")
     expect(code).to_be_visible()
     expect(code).to_have_value(PYTHON)
     page.goto("/account")
@@ -341,6 +340,6 @@ def test_a_long_login_pushes_no_column_out_of_view(site, browse):
     site.add("m" * 64, Role.STUDENT, lab_group="A")
     page = browse("ta1")
     page.goto(f"{HOME}/people")
-    for width in (1280, 360):
+    for width in (1280, 1100, 360):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.locator(".table-wrap").first.evaluate("table => table.scrollWidth <= table.clientWidth"), width
