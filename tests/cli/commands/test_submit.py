@@ -32,6 +32,7 @@ def test_it_waits_for_the_report_and_needs_nothing_that_only_linux_has(sums, pro
         ended = subprocess.run(words, env=env, capture_output=True, text=True, check=False)
         assert (ended.returncode, ended.stderr.splitlines()[0]) == (1, "zadanie ż.py is handed in, as submission 1.")
         assert "Wrong answer" in ended.stdout
+        assert command_line("submit", "sums", program, "--trial", **env)[1].startswith("The trial run passed.")
         status, out, _ = command_line("submit", "sums", program, "--trial", "--json", **env)
     assert (status, json.loads(out)["trial"], len(json.loads(out)["report"]["tests"])) == (0, True, 1)
 

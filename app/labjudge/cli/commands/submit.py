@@ -104,7 +104,9 @@ def _show(submission: dict[str, Any], all_tests: bool) -> None:
 
     lang = chosen_language()
     report = TypeAdapter(ReportView).validate_python(submission["report"])
-    print_report(report, lang, main_file=submission["filename"], all_tests=all_tests)
+    passed_a_trial = submission["trial"] and submission["verdict"] == "accepted"
+    headline = say("remote.trial_passed").render(lang) if passed_a_trial else ""
+    print_report(report, lang, main_file=submission["filename"], all_tests=all_tests, headline=headline)
     if submission["late"]:
         print(
             "\n"

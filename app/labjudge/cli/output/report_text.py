@@ -20,10 +20,15 @@ _LINES_OF_A_LOG = 40
 _COLOURS = {Verdict.ACCEPTED: "green", Verdict.JUDGE_ERROR: "yellow"}
 
 
-def print_report(report: ReportView, lang: Lang, *, main_file: str = "program", all_tests: bool = False) -> None:
-    """`main_file` names the student's program in the command that reproduces a failure."""
+def print_report(
+    report: ReportView, lang: Lang, *, main_file: str = "program", all_tests: bool = False, headline: str = ""
+) -> None:
+    """`main_file` names the student's program in the command that reproduces a failure.
+
+    `headline` stands in place of the verdict and the score.
+    """
     width = max(40, min(shutil.get_terminal_size().columns, 120))
-    typer.echo("\n".join(_Writer(report, lang, width).lines(main_file, all_tests)))
+    typer.echo("\n".join(_Writer(report, lang, width).lines(main_file, all_tests, headline)))
 
 
 class _Writer:
@@ -31,9 +36,9 @@ class _Writer:
         self.report, self.width = report, width
         self.lang: Lang = lang
 
-    def lines(self, main_file: str, all_tests: bool) -> Iterator[str]:
+    def lines(self, main_file: str, all_tests: bool, headline: str) -> Iterator[str]:
         report = self.report
-        yield self._headline()
+        yield headline or self._headline()
         if report.failure:
             yield from self._paragraph("judge_failed", report.failure)
         if report.diagnosis:
