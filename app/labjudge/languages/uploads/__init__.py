@@ -8,15 +8,16 @@ from labjudge.domain.encodings import Encodings, code_page_of_programs
 from labjudge.domain.errors import NotFound, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.languages.names import tidy
-from labjudge.languages.registry import language_of
+from labjudge.languages.shapes import Shapes, languages_taken
 from labjudge.languages.source import Source
 from labjudge.languages.uploads.file_kinds import is_zip, source_text
 from labjudge.languages.uploads.projects import (
     MAX_ENTRIES,
     Entry,
     buildable,
+    choose,
     choose_in_project,
-    choose_program,
+    is_code,
     is_tool_folder,
     read_project,
     usual_extensions,
@@ -27,43 +28,56 @@ _LONGEST_NAME = 255
 
 
 def read_upload(
-    name: str, content: bytes, allowed: Collection[str] | None = None, encodings: Encodings | None = None
+    name: str,
+    content: bytes,
+    allowed: Collection[str] | None = None,
+    encodings: Encodings | None = None,
+    shapes: Shapes | None = None,
 ) -> Source:
-    """`allowed` names languages; none given means any. Raises a Refusal that names the file and what to do."""
-    return buildable(choose_in_upload(name, content, allowed, encodings or Encodings(code_page_of_programs())))
+    """`allowed` names languages; none given means any. Raises a Refusal that names the file and what to do.
+
+    `shapes` is the problem's own, from `problem.task.shapes`.
+    """
+    return buildable(
+        choose_in_upload(name, content, allowed, encodings or Encodings(code_page_of_programs()), shapes), shapes
+    )
 
 
-def choose_in_upload(name: str, content: bytes, allowed: Collection[str] | None, encodings: Encodings) -> Source:
+def choose_in_upload(
+    name: str, content: bytes, allowed: Collection[str] | None, encodings: Encodings, shapes: Shapes | None = None
+) -> Source:
     name = tidy(name).rpartition("/")[2][-_LONGEST_NAME:].strip() or "upload"
     if len(content) > MAX_UPLOAD_BYTES:
         raise TooLarge("upload.too_large", name=name, limit=MAX_UPLOAD_BYTES)
     if is_zip(content):
         from labjudge.languages.uploads.archives import zip_entries
 
-        return choose_in_project(name, zip_entries(name, content), allowed, encodings)
+        return choose_in_project(name, zip_entries(name, content), allowed, encodings, shapes)
     decoded = source_text(name, content, encodings)
     if not decoded.text.strip():
         raise Refusal("upload.empty", name=name)
     if name.lower().endswith(".zip"):
         raise Refusal("upload.damaged_zip", name=name)
-    if language_of(name) is None:
-        raise Refusal("upload.unknown_language", name=name, extensions=usual_extensions(allowed))
-    return choose_program(name, {name: decoded}, allowed)
+    if not is_code(name, shapes):
+        raise Refusal(
+            "upload.unknown_language", name=name, extensions=usual_extensions(languages_taken(allowed, shapes))
+        )
+    return choose(name, {name: decoded}, allowed, shapes)
 
 
-def read_path(path: str | Path, allowed: Collection[str] | None = None) -> Source:
+def read_path(path: str | Path, allowed: Collection[str] | None = None, shapes: Shapes | None = None) -> Source:
     path = Path(path)
     try:
         if path.is_dir():
             name = tidy(path.resolve().name or str(path))
-            return read_project(name, list(_folder_entries(name, path)), allowed)
+            return read_project(name, list(_folder_entries(name, path)), allowed, shapes=shapes)
         with path.open("rb") as file:
             content = file.read(MAX_UPLOAD_BYTES + 1)
     except FileNotFoundError:
         raise NotFound("upload.no_such_file", name=tidy(str(path))) from None
     except OSError as error:
         raise Refusal("upload.unreadable", name=tidy(str(error.filename or path)), reason=error.strerror) from None
-    return read_upload(path.name, content, allowed)
+    return read_upload(path.name, content, allowed, shapes=shapes)
 
 
 def _folder_entries(name: str, top: Path) -> Iterator[Entry]:

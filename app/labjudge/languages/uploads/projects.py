@@ -2,20 +2,22 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from labjudge.domain.encodings import Decoded, Encodings, code_page_of_programs, title_of
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
-from labjudge.domain.messages import say
+from labjudge.domain.messages import Message, say
 from labjudge.languages.c_family.c_sources import is_cpp
 from labjudge.languages.java.java_sources import classes_to_start
 from labjudge.languages.language import Language
 from labjudge.languages.lexing import with_plain_spaces
 from labjudge.languages.names import extension_of, split_extension, stem_of
 from labjudge.languages.registry import LANGUAGES, is_source_name, language_of
+from labjudge.languages.shapes import Shape, Shapes, is_for_make, is_makefile, languages_taken
 from labjudge.languages.source import Source
 from labjudge.languages.uploads.file_kinds import source_text
 
@@ -63,32 +65,103 @@ def usual_extensions(allowed: Collection[str] | None) -> list[str]:
 
 
 def read_project(
-    name: str, entries: list[Entry], allowed: Collection[str] | None, encodings: Encodings | None = None
+    name: str,
+    entries: list[Entry],
+    allowed: Collection[str] | None,
+    encodings: Encodings | None = None,
+    shapes: Shapes | None = None,
 ) -> Source:
-    return buildable(choose_in_project(name, entries, allowed, encodings or Encodings(code_page_of_programs())))
+    return buildable(
+        choose_in_project(name, entries, allowed, encodings or Encodings(code_page_of_programs()), shapes), shapes
+    )
 
 
-def choose_in_project(name: str, entries: list[Entry], allowed: Collection[str] | None, encodings: Encodings) -> Source:
+def choose_in_project(
+    name: str, entries: list[Entry], allowed: Collection[str] | None, encodings: Encodings, shapes: Shapes | None = None
+) -> Source:
     shown = [entry.path for entry in entries if not entry.path.startswith("__MACOSX/")]
     outer = _wrapping_folder(shown) if shown else ""
     own = sorted(
         (entry for entry in entries if not _is_leftover(entry.path.removeprefix(outer))), key=lambda entry: entry.path
     )
-    sources = [entry for entry in own if is_source_name(entry.path)]
+    making = Shape.PROJECT in (shapes or {}).values()
+    sources = [entry for entry in own if is_source_name(entry.path) or (making and is_for_make(entry.path))]
     if not own:
         raise Refusal("upload.empty", name=name)
-    if not any(language_of(entry.path) for entry in sources):
+    if not any(is_code(entry.path, shapes) for entry in sources):
         found = _some([entry.path for entry in own])
-        raise Refusal("upload.no_source", name=name, found=found, extensions=usual_extensions(allowed))
+        raise Refusal(
+            "upload.no_source", name=name, found=found, extensions=usual_extensions(languages_taken(allowed, shapes))
+        )
     _check_limits(name, sources)
     wrapper = _wrapping_folder([entry.path for entry in sources])
     files = {entry.path.removeprefix(wrapper): source_text(entry.path, entry.read(), encodings) for entry in sources}
-    if not any(file.text.strip() for path, file in files.items() if language_of(path)):
+    if not any(file.text.strip() for path, file in files.items() if is_code(path, shapes)):
         raise Refusal("upload.empty", name=f"{name} ({', '.join(_some(list(files)))})")
-    return choose_program(name, files, allowed)
+    source = choose(name, files, allowed, shapes)
+    if any(is_makefile(entry.path) for entry in own) and not any(map(is_makefile, source.files)):
+        return replace(source, notes=(*source.notes, say("upload.makefile_ignored")))
+    return source
 
 
-def choose_program(name: str, decoded: dict[str, Decoded], allowed: Collection[str] | None) -> Source:
+def is_code(path: str, shapes: Shapes | None) -> bool:
+    """Whether a submission could consist of this file. A header can, if a class is all that is asked for."""
+    return language_of(path) is not None or _language_of_header(path, shapes or {}) is not None
+
+
+def choose(name: str, decoded: dict[str, Decoded], allowed: Collection[str] | None, shapes: Shapes | None) -> Source:
+    allowed, shapes = languages_taken(allowed, shapes), shapes or {}
+    language = _prevailing_language(decoded, allowed, shapes) if shapes else None
+    if language and shapes[language.name] is not Shape.PROGRAM:
+        return _every_part(name, decoded, language, shapes[language.name], allowed)
+    return _program(name, {path: file for path, file in decoded.items() if not is_for_make(path)}, allowed)
+
+
+def _language_of_header(path: str, shapes: Shapes) -> Language | None:
+    takers = (LANGUAGES[name] for name in ("cpp", "c") if shapes.get(name) is Shape.PARTS)
+    return next((language for language in takers if extension_of(path) in language.companions), None)
+
+
+def _prevailing_language(
+    decoded: dict[str, Decoded], allowed: Collection[str] | None, shapes: Shapes
+) -> Language | None:
+    """Of those allowed, the one with the most text. Headers decide only if there is nothing else."""
+    lengths: Counter[Language] = Counter()
+    for path, file in decoded.items():
+        if language := _language(path, file.text):
+            lengths[language] += len(file.text)
+    if not lengths:
+        taken = {name: shapes[name] for name in allowed or ()}
+        lengths.update(filter(None, (_language_of_header(path, taken) for path in decoded)))
+    return next((language for language, _ in lengths.most_common() if language in _languages(allowed)), None)
+
+
+def _every_part(
+    name: str, decoded: dict[str, Decoded], language: Language, shape: Shape, allowed: Collection[str] | None
+) -> Source:
+    """No file is singled out, as the teacher's main or a Makefile will say what is used. `main` is only shown first."""
+    family = (LANGUAGES["c"], LANGUAGES["cpp"]) if language.name in ("c", "cpp") else (language,)
+    files = {
+        path: with_plain_spaces(file.text, language.not_code)
+        for path, file in decoded.items()
+        if language_of(path) in family or extension_of(path) in language.companions
+    }
+    programs = language.mains(files)
+    project = shape is Shape.PROJECT
+    main = min(files, key=lambda path: ((path in programs) != project, language_of(path) is None, len(path)))
+    if project:
+        files |= {path: file.text for path, file in decoded.items() if is_for_make(path)}
+    return Source(name, language, files, main, _code_page_notes(decoded, files), allowed)
+
+
+def _code_page_notes(decoded: dict[str, Decoded], kept: Collection[str]) -> tuple[Message, ...]:
+    if assumed := {path: page for path in kept if (page := decoded[path].assumed)}:
+        code_page = title_of(next(iter(assumed.values())))
+        return (say("encodings.assumed_for_program", files=_some(list(assumed)), code_page=code_page),)
+    return ()
+
+
+def _program(name: str, decoded: dict[str, Decoded], allowed: Collection[str] | None) -> Source:
     """A file with no `main` still counts if it is the only one: the compiler then says what is missing."""
     files = {path: file.text for path, file in decoded.items()}
     languages = {path: language for path, text in files.items() if (language := _language(path, text))}
@@ -115,13 +188,10 @@ def choose_program(name: str, decoded: dict[str, Decoded], allowed: Collection[s
     }
     others = [path for path in programs if path != main]
     notes = [say("upload.chose_main", main=main, others=_some(others))] if others else []
-    if assumed := {path: page for path in kept_files if (page := decoded[path].assumed)}:
-        code_page = title_of(next(iter(assumed.values())))
-        notes.append(say("encodings.assumed_for_program", files=_some(list(assumed)), code_page=code_page))
-    return Source(name, language, kept_files, main, tuple(notes), allowed)
+    return Source(name, language, kept_files, main, (*notes, *_code_page_notes(decoded, kept_files)), allowed)
 
 
-def buildable(source: Source) -> Source:
+def buildable(source: Source, shapes: Shapes | None = None) -> Source:
     """Refuses a new upload that could not be built here. One that was stored earlier is not asked again."""
     name, language = source.name, source.language
     if not language.available():
@@ -131,7 +201,8 @@ def buildable(source: Source) -> Source:
     for folder in (folder for path in source.files for folder in map(str, PurePosixPath(path).parents)):
         if is_source_name(folder) and split_extension(folder)[0] in stems:
             raise Refusal("upload.file_and_folder", name=name, entry=folder[-200:])
-    if language.name == "java" and len(classes := classes_to_start(source)) > 1:
+    whole = (shapes or {}).get(language.name, Shape.PROGRAM) is Shape.PROGRAM
+    if whole and language.name == "java" and len(classes := classes_to_start(source)) > 1:
         raise Refusal("upload.several_java_mains", name=name, found=_some(classes))
     return source
 
