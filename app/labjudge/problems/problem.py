@@ -12,6 +12,7 @@ from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Lang, Message
 from labjudge.domain.verdicts import Verdict
 from labjudge.problems.tasks.task import Task
+from labjudge.problems.validation import Validator
 from labjudge.puzzles.puzzle import Inputs, Puzzle
 
 if TYPE_CHECKING:
@@ -139,6 +140,7 @@ class Problem:
     task: Task = field(default_factory=Task)
     show_generated_secrets: bool = False
     """A counterexample that the search made up may be shown even if it happens to be a secret test."""
+    validator: Validator | None = None
 
     @property
     def max_score(self) -> float:
@@ -150,5 +152,7 @@ class Problem:
         This is safe while other threads use the problem: a run in progress ends first.
         """
         self.answers.close()
+        if self.validator:
+            self.validator.close()
         for close in self.closers:
             close()

@@ -21,6 +21,7 @@ from labjudge.problems.files.testfiles import TestFiles, gather, read_case, spli
 from labjudge.problems.groups import read_plan
 from labjudge.problems.native.generator import DEFAULT_MAX_SIZE, MAX_SIZE, Generator
 from labjudge.problems.native.judging import program_named, read_judging
+from labjudge.problems.native.validator import read_validator
 from labjudge.problems.outputs import Outputs
 from labjudge.problems.problem import Answers, Problem, Solution, Statement, Test
 from labjudge.problems.solutions import SOLUTIONS, read_solutions
@@ -36,6 +37,7 @@ _KEYS = (
     "puzzle",
     "reference",
     "generator",
+    "validator",
     "input_file",
     "limits",
     "groups",
@@ -106,6 +108,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         code_page_notes=tuple if "encoding" in manifest else partial(code_page_notes, contents),
         with_settings=partial(read_folder, contents),
         task=task,
+        validator=read_validator(contents, manifest),
         show_generated_secrets=manifest.flag("show_generated_secrets"),
         closers=(*judging.closers, *([generator.close] if generator else [])),
     )
