@@ -76,6 +76,7 @@ TABLE = {
     f"POST {SUBMISSION}/staff/comments": action(AUTHORS_STAFF, text="Well done"),
     f"POST {SUBMISSION}/staff/comments/{{comment_id}}/delete": action(AUTHORS_STAFF),
     f"POST {SUBMISSION}/staff/review": action(AUTHORS_STAFF),
+    f"POST {SUBMISSION}/staff/withdrawal": action(AUTHORS_STAFF, remove="true"),
     f"POST {SUBMISSION}/staff/retry": action(AUTHORS_STAFF),
     f"GET {DESK}": page(STAFF),
     f"GET {DESK}/scores": page(STAFF),

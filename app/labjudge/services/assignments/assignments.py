@@ -15,7 +15,7 @@ from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor, is_visible, member_assignment, member_course, readable_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
-from labjudge.services.standings.standings import Standing, standings_of, why_closed
+from labjudge.services.standings.standings import Standing, scores_out_of, standings_of, why_closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,8 @@ class AssignmentView:
     closed: str | None
     """Why the caller cannot upload now. A trial run is still possible."""
     standing: Standing
+    score_out_of: float
+    """It is not `max_score` while the caller's score comes from a version with another total."""
 
 
 def list_assignments(
@@ -73,7 +75,8 @@ def title_of(assignment: Assignment, lang: Lang) -> str:
 
 def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
     views = []
-    for assignment, standing in zip(assignments, standings_of(db, assignments, actor.id), strict=True):
+    stood = standings_of(db, assignments, actor.id)
+    for assignment, standing, out_of in zip(assignments, stood, scores_out_of(db, assignments, stood), strict=True):
         closed = why_closed(assignment, standing, now())
         views.append(
             AssignmentView(
@@ -95,6 +98,7 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 feedback=assignment.feedback,
                 closed=closed.render(lang) if closed and not actor.is_staff(assignment.course_id) else None,
                 standing=standing,
+                score_out_of=out_of,
             )
         )
     return views

@@ -1,7 +1,7 @@
 """Giving an assignment its problem. No score changes until a rejudge is applied."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -99,16 +99,30 @@ def add_version(
 
 
 def publish_version(db: Db, actor: Actor, course: str, slug: str, digest: str, lang: Lang = "en") -> VersionView:
-    """New uploads are graded on it from now on. It may be an earlier version."""
+    """New uploads are graded on it from now on. An earlier version gets back the settings that it had."""
+    prepare_publishing(db, actor, course, slug, digest)()
+    return get_version(db, actor, course, slug, digest, lang)
+
+
+def prepare_publishing(db: Db, actor: Actor, course: str, slug: str, digest: str) -> Callable[[], None]:
+    """Unpacks the problem, which may be slow, and returns the quick step that publishes it."""
     assignment = managed_assignment(db, actor, course, slug)
     digest = get_version(db, actor, course, slug, digest).digest
     choices = open_version(db, digest, {}).choices
-    with db.writing():
-        db.refresh(assignment, with_for_update={"key_share": True})
-        kept = {key: value for key, value in assignment.problem_settings.items() if value in choices.get(key, ())}
-        if changed := audit.change(assignment, version_digest=digest, problem_settings=kept):
+
+    def publish() -> None:
+        with db.writing():
+            db.refresh(assignment, with_for_update={"key_share": True})
+            if assignment.version_digest == digest:
+                return
+            if leaving := db.get(AssignmentVersion, (assignment.id, assignment.version_digest)):
+                leaving.problem_settings = assignment.problem_settings
+            earlier = db.get_one(AssignmentVersion, (assignment.id, digest)).problem_settings or {}
+            kept = {key: value for key, value in assignment.problem_settings.items() if value in choices.get(key, ())}
+            changed = audit.change(assignment, version_digest=digest, problem_settings=earlier | kept)
             audit.record(db, actor, "version.published", assignment.course_id, assignment_id=assignment.id, **changed)
-    return get_version(db, actor, course, slug, digest, lang)
+
+    return publish
 
 
 def list_versions(

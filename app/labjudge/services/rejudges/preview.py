@@ -75,6 +75,16 @@ def list_rejudges(db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE
     return paging.page(_summaries(db, [rejudge for (rejudge,) in rows]), total)
 
 
+def awaiting_decision(db: Db, actor: Actor, course: str) -> list[RejudgeSummary]:
+    """Those that have ended, and are neither applied nor discarded."""
+    course_id = staff_course(db, actor, course).id
+    if not actor.sees_whole_class(course_id):
+        return []
+    undecided = select(Rejudge).filter_by(course_id=course_id, decision=None)
+    summaries = _summaries(db, db.scalars(undecided.order_by(Rejudge.id)).all())
+    return [each for each in summaries if each.status is RejudgeStatus.DONE]
+
+
 def read_rejudge(db: Db, actor: Actor, rejudge_id: int, lang: Lang = "en") -> RejudgeView:
     rejudge = staff_rejudge(db, actor, rejudge_id)
     [summary] = _summaries(db, [rejudge])

@@ -1,14 +1,15 @@
 """A class's scores and one-time links as spreadsheets."""
 
 import re
+from collections.abc import Iterator
 
 from labjudge.db.database import Db
 from labjudge.domain.errors import Conflict
-from labjudge.domain.messages import Lang, say
+from labjudge.domain.messages import Lang, Message, say
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.accounts.links import create_class_links
 from labjudge.services.names import plain_words
-from labjudge.services.scores.scores import class_scores
+from labjudge.services.scores.scores import ScoreRow, class_scores, totals_differ
 from labjudge.services.scores.spreadsheets import Cell, Download, Format, spreadsheet
 from labjudge.services.times import spelled
 
@@ -16,18 +17,33 @@ from labjudge.services.times import spelled
 def export_scores(
     db: Db, actor: Actor, course: str, format: Format, lang: Lang = "en", *, lab_group: str | None = None
 ) -> Download:
-    """A cell is empty where there is no score. After the total come the parts of scores that have manual points."""
+    """A cell is empty where there is no score."""
     scores = class_scores(db, actor, course, lab_group=lab_group, lang=lang)
     slugs = [column.slug for column in scores.assignments]
-    split = [slug for slug in slugs if any(row.standings[slug].manual is not None for row in scores.items)]
     header = [*_headings(lang, "login", "name", "student_id", "email", "lab_group"), *slugs, *_headings(lang, "total")]
-    header += (say(f"exports.{part}", slug=slug).render(lang) for slug in split for part in ("automatic", "manual"))
     rows: list[list[Cell]] = [
         [row.user, row.name, row.student_id, row.email, row.lab_group, *(row.scores[slug] for slug in slugs), row.total]
-        + [points for slug in split for points in (row.standings[slug].automatic, row.standings[slug].manual)]
         for row in scores.items
     ]
+    for heading, cells in _columns_after_the_total(slugs, scores.items):
+        header.append(heading.render(lang))
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(cell)
     return spreadsheet(download_name(course, lab_group, "scores"), [header, *rows], format, lang)
+
+
+def _columns_after_the_total(slugs: list[str], rows: list[ScoreRow]) -> Iterator[tuple[Message, list[float | None]]]:
+    """Each only where it has something to say."""
+    columns = {slug: [row.standings[slug] for row in rows] for slug in slugs}
+    for slug, stood in columns.items():
+        if any(each.manual is not None for each in stood):
+            yield say("exports.automatic", slug=slug), [each.automatic for each in stood]
+            yield say("exports.manual", slug=slug), [each.manual for each in stood]
+    for slug, stood in columns.items():
+        if any(each.override is not None for each in stood):
+            yield say("exports.override", slug=slug), [each.override for each in stood]
+    if totals_differ(rows):
+        yield say("exports.visible_total"), [row.visible_total for row in rows]
 
 
 def export_links(

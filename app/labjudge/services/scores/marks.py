@@ -16,7 +16,8 @@ from labjudge.services.access import Actor, looked_after, member_assignment, mem
 from labjudge.services.assignments.assignment_settings import MAX_ATTEMPTS
 from labjudge.services.names import clean_note, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
-from labjudge.services.standings.standings import Standing, standing_of
+from labjudge.services.standings.standings import Standing, scores_out_of, standing_of, terms_of
+from labjudge.services.standings.terms import Terms
 from labjudge.services.times import to_utc
 
 MAX_POINTS = 1_000_000
@@ -40,6 +41,9 @@ class Marks:
     manual_note: str | None
     override_reason: str | None
     extension: ExtensionView | None
+    without_effect: list[str]
+    """Those of the extension's `deadline` and `extra_attempts` that are set, but at present change nothing."""
+    score_out_of: float
 
 
 def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
@@ -50,13 +54,16 @@ def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks
     user = membership(db, actor, assignment.course, login).user
     key = (assignment.id, user.id)
     manual, override, extension = db.get(ManualPoints, key), db.get(Override, key), db.get(Extension, key)
+    standing = standing_of(db, assignment, user.id)
     return Marks(
         user=user.login,
         name=user.name,
-        standing=standing_of(db, assignment, user.id),
+        standing=standing,
         manual_note=manual.note if manual else None,
         override_reason=override.reason if override else None,
         extension=_extension(user.login, extension) if extension else None,
+        without_effect=_without_effect(extension, terms_of(db, assignment, user.id)) if extension else [],
+        score_out_of=scores_out_of(db, [assignment], [standing])[0],
     )
 
 
@@ -149,6 +156,14 @@ def _points(points: float, least: int) -> float:
     if not least <= points <= MAX_POINTS:
         raise Refusal("marks.points", least=least, most=MAX_POINTS)
     return round(points, 6)
+
+
+def _without_effect(extension: Extension, terms: Terms) -> list[str]:
+    idle = {
+        "deadline": extension.deadline and not terms.extended,
+        "extra_attempts": extension.extra_attempts and terms.attempt_limit is None,
+    }
+    return [part for part, is_idle in idle.items() if is_idle]
 
 
 def _extension(login: str, extension: Extension) -> ExtensionView:

@@ -1,5 +1,6 @@
 """The scores of a class: students by assignments."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -7,7 +8,7 @@ from sqlalchemy import select
 from labjudge.db.database import Db
 from labjudge.db.tables.people import Membership, User
 from labjudge.domain.messages import Lang
-from labjudge.services.access import Actor, staff_course
+from labjudge.services.access import Actor, is_visible, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
 from labjudge.services.groups import active_students
 from labjudge.services.paging import EVERYTHING, Paging
@@ -19,6 +20,8 @@ class ScoreColumn:
     slug: str
     title: str
     max_score: float
+    visible: bool
+    """To students: it is open, and not hidden."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class ScoreRow:
     total: float
     standings: dict[str, Standing]
     """How each score came about."""
+    visible_total: float
+    """The total that the student sees, which leaves out assignments that are hidden or not open."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +64,25 @@ def class_scores(
         members = Membership.user_id.in_([student.id for student in students])
     stood = standings(db, assignments, members)
     columns = [(assignment.id, assignment.slug) for assignment in assignments]
+    heads = [
+        ScoreColumn(each.slug, title_of(each, lang), each.version.max_score, is_visible(each)) for each in assignments
+    ]
+    visible = [head.slug for head in heads if head.visible]
     rows = []
     for user_id, login, name, email, student_id, group in students:
         # A student who was moved or deactivated between the two queries is left out, not shown without scores.
         if not columns or (columns[0][0], user_id) in stood:
             own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
             scores = {slug: standing.score for slug, standing in own.items()}
-            in_all = round(sum(score for score in scores.values() if score), 6)
-            rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own))
-    heads = [ScoreColumn(each.slug, title_of(each, lang), each.version.max_score) for each in assignments]
+            in_all, in_sight = _total(scores.values()), _total(scores[slug] for slug in visible)
+            rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight))
     return Scores(heads, rows, total, paging.limit, paging.offset)
+
+
+def totals_differ(rows: Iterable[ScoreRow]) -> bool:
+    """Some student sees another total than staff do."""
+    return any(row.visible_total != row.total for row in rows)
+
+
+def _total(scores: Iterable[float | None]) -> float:
+    return round(sum(filter(None, scores)), 6)

@@ -69,7 +69,7 @@ def change_if(db: Db, actor: Actor, course: str, change: Change, keep: Callable[
         change()
         db.flush()
         db.expire_all()
-        preview = _compare(db, course_id, before, _cells(db, course_id))
+        preview = _compare(db, actor, course_id, before, _cells(db, course_id))
         if not keep(preview):
             raise _RollBack
     return preview
@@ -87,7 +87,7 @@ def _cells(db: Db, course_id: int) -> dict[tuple[int, int], _Cell]:
 
 
 def _compare(
-    db: Db, course_id: int, before: dict[tuple[int, int], _Cell], after: dict[tuple[int, int], _Cell]
+    db: Db, actor: Actor, course_id: int, before: dict[tuple[int, int], _Cell], after: dict[tuple[int, int], _Cell]
 ) -> ScorePreview:
     members = (
         select(User.id, User.login, User.name).join_from(Membership, User).where(Membership.course_id == course_id)
@@ -96,7 +96,8 @@ def _compare(
     moves = []
     for (assignment_id, user_id), new in after.items():
         old = before.get((assignment_id, user_id), new)
-        if old != new and (old.score is not None or new.score is not None):
+        has_a_score = old.score is not None or new.score is not None
+        if old != new and has_a_score and actor.looks_after(course_id, user_id):
             user = users[user_id]
             moves.append(
                 ScoreMove(new.assignment, user.login, user.name, old.score, new.score, old.max_score, new.max_score)

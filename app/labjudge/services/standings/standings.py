@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, bindparam
+from sqlalchemy import ColumnElement, bindparam, select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, Role
+from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.standings.counting import Rules, Tally
@@ -78,6 +79,19 @@ def standings_of(db: Db, assignments: Sequence[Assignment], user_id: int | None)
 
 def standing_of(db: Db, assignment: Assignment, user_id: int | None) -> Standing:
     return standings_of(db, [assignment], user_id)[0]
+
+
+def terms_of(db: Db, assignment: Assignment, user_id: int) -> Terms:
+    """Of a member of its course."""
+    return _TERMS_OF_ONE.read(db, [assignment], user=user_id)[assignment.id][user_id]
+
+
+def scores_out_of(db: Db, assignments: Sequence[Assignment], stood: Sequence[Standing]) -> list[float]:
+    """The total that each of one user's scores is out of: that of the version which graded it, until a rejudge."""
+    counted = [each.submission for each in stood if each.submission and each.override is None]
+    runs = select(Submission.id, Run.max_score).join(Run, Run.id == Submission.run_id).where(Submission.id.in_(counted))
+    totals: dict[int | None, float] = dict(db.execute(runs).all()) if counted else {}
+    return [totals.get(own.submission, each.version.max_score) for each, own in zip(assignments, stood, strict=True)]
 
 
 def counted_submission_ids(db: Db, *assignments: Assignment) -> list[int]:

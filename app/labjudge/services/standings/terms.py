@@ -17,6 +17,8 @@ from labjudge.db.tables.people import Membership
 class Terms:
     deadline: datetime | None
     attempt_limit: int | None
+    extended: bool = False
+    """The deadline is later than their lab group's."""
     manual: float | None = None
     override: float | None = None
 
@@ -83,10 +85,12 @@ def _of_groups(
 
 
 def _with_grant(terms: Terms, grant: Any) -> Terms:
-    deadline, limit = terms.deadline, terms.attempt_limit
+    limit = terms.attempt_limit
+    # An extension never shortens: not even when the deadline is later moved past it.
+    extends = bool(terms.deadline and grant.deadline and grant.deadline > terms.deadline)
     return Terms(
-        # An extension never shortens: not even when the deadline is later moved past it.
-        deadline=deadline and max(deadline, grant.deadline or deadline),
+        deadline=grant.deadline if extends else terms.deadline,
+        extended=terms.extended or extends,
         attempt_limit=limit and limit + (grant.extra_attempts or 0),
         manual=terms.manual if grant.manual is None else grant.manual,
         override=terms.override if grant.override is None else grant.override,

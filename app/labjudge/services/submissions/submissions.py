@@ -57,6 +57,13 @@ class SubmissionSummary:
     points: float | None
     """After the penalty."""
     counts: bool
+    uses_attempt: bool
+    max_score: float | None
+    """Of the version that graded it."""
+    outdated: bool
+    """It was graded on another version, or other settings, than new uploads get."""
+    withdrawal_reason: str | None
+    """None unless staff withdrew it. Then it has no points and uses no attempt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +91,15 @@ _FACTS = (
         *(Submission.size, Submission.created_at, Submission.trial, Submission.run_id, Submission.verdict),
         *(Submission.score, queue.STATUS, Assignment.course_id, Assignment.slug, Course.slug.label("course")),
         *(User.login, User.name, _uploader.login.label("uploader")),
+        *(Submission.withdrawn, Submission.withdrawal_reason, Submission.points_use_attempt),
+        *(Run.max_score, Run.version_digest, Run.problem_settings),
+        *(Assignment.version_digest.label("published"), Assignment.problem_settings.label("settings_in_force")),
     )
     .join_from(Submission, Assignment)
     .join(Course, Course.id == Assignment.course_id)
     .join(User, User.id == Submission.user_id)
     .outerjoin(_uploader, _uploader.id == Submission.uploader_id)
+    .outerjoin(Run, Run.id == Submission.run_id)
 )
 _FACTS_OF_ONE = _FACTS.where(Submission.id == bindparam("id"))
 
@@ -141,9 +152,10 @@ def list_submissions(
 
 
 def _summary(row: Any, rules: Rules | None, standing: Standing) -> dict[str, Any]:
-    weighed = None
-    if rules and row.score is not None and not row.trial:
-        weighed = rules.weigh(Sent(row.created_at, row.id, row.verdict, row.score), standing.deadline)
+    sent = Sent(row.created_at, row.id, row.verdict, row.score, row.points_use_attempt)
+    handed_in = not row.trial and not row.withdrawn
+    weighed = rules.weigh(sent, standing.deadline) if rules and handed_in and row.score is not None else None
+    graded_as_now = (row.version_digest, row.problem_settings) == (row.published, row.settings_in_force)
     return {
         "id": row.id,
         "course": row.course,
@@ -163,4 +175,8 @@ def _summary(row: Any, rules: Rules | None, standing: Standing) -> dict[str, Any
         "penalty": weighed.penalty if weighed else 0.0,
         "points": weighed.points if weighed else None,
         "counts": standing.submission == row.id,
+        "uses_attempt": handed_in and sent.uses_attempt,
+        "max_score": row.max_score,
+        "outdated": weighed is not None and not graded_as_now,
+        "withdrawal_reason": row.withdrawal_reason,
     }

@@ -9,7 +9,7 @@ from labjudge.db import queue
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import User
-from labjudge.db.tables.submissions import Run, Submission
+from labjudge.db.tables.submissions import HANDED_IN, Run, Submission
 from labjudge.domain.errors import Conflict
 from labjudge.domain.messages import Lang
 from labjudge.domain.verdicts import Verdict
@@ -17,7 +17,7 @@ from labjudge.services.access import Actor, looked_after, staff_course, staff_su
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.teaching.reviews import record_about
 
-FAILED = (Submission.verdict == Verdict.JUDGE_ERROR) & ~Submission.trial
+FAILED = (Submission.verdict == Verdict.JUDGE_ERROR) & HANDED_IN
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class JudgeErrorView:
 def judge_errors(
     db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE, lang: Lang = "en"
 ) -> Page[JudgeErrorView]:
-    """Newest first, without trial runs."""
+    """Newest first, without trial runs or withdrawn submissions."""
     course_id = staff_course(db, actor, course).id
     rows, total = paging.fetch(
         db,

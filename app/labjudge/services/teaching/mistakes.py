@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, case, func, select
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, User
-from labjudge.db.tables.submissions import Run, RunExplanation, Submission
+from labjudge.db.tables.submissions import HANDED_IN, Run, RunExplanation, Submission
 from labjudge.db.tables.teaching import MistakeNote
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.domain.reports import Explanation, Report
@@ -74,7 +74,7 @@ def _open_failures(db: Db, assignment: Assignment, members: ColumnElement[bool])
     """Each active student's latest program that ran, unless one of theirs was accepted. Oldest first."""
     latest = (
         select(func.max(Submission.id).label("id"))
-        .where(Submission.assignment_id == assignment.id, ~Submission.trial)
+        .where(Submission.assignment_id == assignment.id, HANDED_IN)
         .where(Submission.verdict.not_in((Verdict.COMPILE_ERROR, Verdict.JUDGE_ERROR)))
         .group_by(Submission.user_id)
         .having(func.max(case((Submission.verdict == Verdict.ACCEPTED, 1), else_=0)) == 0)

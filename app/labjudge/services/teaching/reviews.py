@@ -11,7 +11,7 @@ from labjudge.db.database import Db
 from labjudge.db.queue import STATUS, Status
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, User
-from labjudge.db.tables.submissions import Submission
+from labjudge.db.tables.submissions import HANDED_IN, Submission
 from labjudge.db.tables.teaching import Comment, Review
 from labjudge.domain.verdicts import Verdict
 from labjudge.services import audit
@@ -88,7 +88,7 @@ def record_about(db: Db, actor: Actor, action: str, submission: Submission, **de
 def course_submissions(
     db: Db, actor: Actor, course: str, only: SubmissionFilter | None = None, paging: Paging = FIRST_PAGE
 ) -> Page[ListedSubmission]:
-    """Newest first, without trial runs."""
+    """Newest first, without trial runs or withdrawn submissions."""
     only = only or SubmissionFilter()
     found = staff_course(db, actor, course)
     assignments = (
@@ -99,7 +99,7 @@ def course_submissions(
     chosen = (
         select(Submission.id)
         .join(Membership, (Membership.user_id == Submission.user_id) & (Membership.course_id == found.id))
-        .where(Submission.assignment_id.in_([each.id for each in assignments]), ~Submission.trial, members)
+        .where(Submission.assignment_id.in_([each.id for each in assignments]), HANDED_IN, members)
         .order_by(Submission.id.desc())
     )
     if only.counted:

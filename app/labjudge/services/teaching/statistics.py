@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, DateTime, case, func, select, type_coerce
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, User
-from labjudge.db.tables.submissions import RunTest, Submission
+from labjudge.db.tables.submissions import HANDED_IN, RunTest, Submission
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import Actor, staff_assignment, staff_course
 from labjudge.services.assignments.assignments import assignments_of
@@ -58,7 +58,7 @@ class Student:
 
 @dataclass(frozen=True)
 class Summary:
-    """Of active students, without trial runs."""
+    """Of active students, without trial runs or withdrawn submissions."""
 
     students: int
     submitted: int
@@ -76,7 +76,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Statistics(Summary):
-    """Of active students, without trial runs."""
+    """Of active students, without trial runs or withdrawn submissions."""
 
     tests: list[PassRate]
     days: list[DayCount]
@@ -144,7 +144,7 @@ def _days(db: Db, assignment: Assignment, members: ColumnElement[bool]) -> list[
     uploads = db.connection().execute(
         select(type_coerce(Submission.created_at, DateTime), Submission.verdict == Verdict.ACCEPTED)
         .join(Membership, Membership.user_id == Submission.user_id)
-        .where(Submission.assignment_id == assignment.id, ~Submission.trial, members)
+        .where(Submission.assignment_id == assignment.id, HANDED_IN, members)
     )
     rows = uploads.all()
     if not rows:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header
 
 from labjudge.db.tables.rejudges import Outcome
 from labjudge.services.paging import Page
-from labjudge.services.rejudges import deciding, preview, starting
+from labjudge.services.rejudges import deciding, outdated, preview, starting
 from labjudge.services.rejudges.items import RejudgedSubmission
 from labjudge.services.rejudges.preview import RejudgeSummary, RejudgeView
 from labjudge.services.rejudges.starting import RejudgeFilter
@@ -33,6 +33,12 @@ def start_rejudge(
 def list_rejudges(db: Db, actor: Caller, paging: Pages, course: str) -> Page[RejudgeSummary]:
     """Newest first."""
     return preview.list_rejudges(db, actor, course, paging)
+
+
+@router.get("/courses/{course}/outdated-submissions")
+def list_outdated_submissions(db: Db, actor: Caller, paging: Pages, course: str) -> Page[outdated.OutdatedSubmission]:
+    """Those graded on another version, or other settings, than new uploads get. A rejudge brings them into line."""
+    return outdated.outdated_submissions(db, actor, course, paging)
 
 
 @router.get("/rejudges/{id}")

@@ -10,10 +10,11 @@ from labjudge.web.pages.display.formats import from_now, number, when
     [
         (100.0, "100", "100"),
         (62.5, "62.5", "62,5"),
-        (100 / 3, "33.33", "33,33"),
-        (-0.001, "0", "0"),
+        (100.125, "100.125", "100,125"),
+        (0.1 + 0.2, "0.3", "0,3"),
+        (-1e-9, "0", "0"),
         (None, "–", "–"),
-        (12345.5, "12,345.5", "12\xa0345,5"),
+        (12345.0625, "12,345.0625", "12\xa0345,0625"),
     ],
 )
 def test_numbers_are_written_as_the_reader_writes_them(value, english, polish):

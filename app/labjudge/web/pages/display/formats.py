@@ -27,15 +27,15 @@ _UNITS: dict[Literal["day", "hour", "minute", "second"], timedelta] = {
 NOTHING = "–"
 
 
-def number(lang: Lang, value: float | None, digits: int = 2) -> str:
-    """With at most `digits` after the decimal mark."""
+def number(lang: Lang, value: float | None, digits: int = 6) -> str:
+    """With at most `digits` after the decimal mark: by default all that a score can have, as in an export."""
     if value is None:
         return NOTHING
     # Babel takes tens of microseconds, and a table of scores has ten thousand cells.
     if abs(value) < 1000:
-        text = f"{round(value, digits) + 0:g}"
+        text = f"{round(value, digits) + 0:.6f}".rstrip("0").rstrip(".")
         return text.replace(".", ",") if lang == "pl" else text
-    return format_decimal(round(value, digits), locale=_LOCALES[lang])
+    return format_decimal(round(value, digits), locale=_LOCALES[lang], decimal_quantization=False)
 
 
 def size(lang: Lang, count: int) -> str:

@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from labjudge.domain.messages import Message
+from labjudge.domain.messages import LANGS, Message, say, verbatim
 from labjudge.services.standings.previews import Change, ScorePreview, change_if
 from labjudge.web.pages.browser import csrf
 from labjudge.web.pages.staff.forms import Form
@@ -39,3 +39,10 @@ def change_or_ask(
         action=visit.request.scope["path"],
         back=visit.home + back,
     )
+
+
+def saved(visit: Visit, page: str, warnings: list[Message]) -> Response:
+    """Leads to the page, and says that the form is saved. A warning names what of it will not do as one might think."""
+    sentences = [say("staff.saved"), *warnings]
+    words = verbatim(*(" ".join(each.render(lang) for each in sentences) for lang in LANGS))
+    return visit.go_to(page, words, "warn" if warnings else "ok")

@@ -12,6 +12,7 @@ from labjudge.web.dependencies import Db
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.rendering import redirect, render
+from labjudge.web.pages.staff.confirming import change_or_ask
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Refused, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit
@@ -27,11 +28,15 @@ def course_settings_page(visit: StaffVisit) -> Response:
 @router.post(PREFIX + "/settings")
 @edits(course_settings_page)
 def save_course_settings(visit: StaffVisit, form: SentForm) -> Response:
-    try:
+    def change() -> None:
         update_course(*visit.in_course, {"title": form.text("title"), "time_zone": form.text("time_zone")})
+
+    try:
+        # A penalty by the day follows the course's clocks.
+        question = change_or_ask(visit, form, change, "/settings")
     except Refusal as refusal:
         return course_settings_page(visit.refusing(form, refusal))
-    return visit.go_to("/settings", say("staff.saved"))
+    return question or visit.go_to("/settings", say("staff.saved"))
 
 
 @router.get("/admin/courses")

@@ -6,7 +6,9 @@ from fastapi import APIRouter, Response
 
 from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.assignments.schedules import schedules
-from labjudge.services.paging import Paging
+from labjudge.services.paging import EVERYTHING, Paging
+from labjudge.services.rejudges.outdated import outdated_submissions
+from labjudge.services.rejudges.preview import awaiting_decision
 from labjudge.services.teaching.judge_errors import judge_errors
 from labjudge.services.teaching.mistakes import MistakeGroup, mistake_groups
 from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions
@@ -45,6 +47,8 @@ def dashboard_page(visit: StaffVisit, group: ChosenGroup) -> Response:
         students=cards[0].statistics.students if cards else None,
         latest=course_submissions(*visit.in_course, SubmissionFilter(lab_group=group), _LATEST),
         unreviewed=course_submissions(*visit.in_course, unreviewed, _COUNT_ONLY).total,
+        outdated=outdated_submissions(*visit.in_course, EVERYTHING).items,
+        awaiting=awaiting_decision(*visit.in_course),
         failures=judge_errors(*visit.in_course, _COUNT_ONLY, visit.lang).total,
     )
 

@@ -16,6 +16,7 @@ from labjudge.services.assignments import publishing
 from labjudge.services.paging import EVERYTHING
 from labjudge.web.api.versions import get_package
 from labjudge.web.bodies import body_limit
+from labjudge.web.pages.staff.confirming import change_or_ask
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit, Visit
 
@@ -62,9 +63,13 @@ def save_problem_version(visit: StaffVisit, slug: str, form: SentForm) -> Respon
 
 
 @router.post("/assignments/{slug}/versions/{digest}/publish")
-def publish_problem_version(visit: StaffVisit, slug: str, digest: str) -> Response:
-    version = publishing.publish_version(*visit.in_course, slug, digest)
-    return visit.go_to(f"/assignments/{slug}/problem", say("staff_problem.now_published", version=version.digest[:12]))
+def publish_problem_version(visit: StaffVisit, slug: str, digest: str, form: SentForm) -> Response:
+    version, page = publishing.get_version(*visit.in_course, slug, digest), f"/assignments/{slug}/problem"
+    old, new = visit.assignment(slug).max_score, version.max_score
+    warning = None if old == new else say("staff_confirm.other_total", old=old, new=new)
+    publish = publishing.prepare_publishing(*visit.in_course, slug, digest)
+    question = change_or_ask(visit, form, publish, page, warning)
+    return question or visit.go_to(page, say("staff_problem.now_published", version=version.digest[:12]))
 
 
 @router.get("/assignments/{slug}/versions/{digest}/package")

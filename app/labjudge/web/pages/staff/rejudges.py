@@ -11,6 +11,7 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.services.courses.people import list_people
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.rejudges.deciding import apply_rejudge, discard_rejudge, undo_rejudge
+from labjudge.services.rejudges.outdated import OutdatedSubmission, outdated_submissions
 from labjudge.services.rejudges.preview import (
     RejudgeStatus,
     RejudgeView,
@@ -63,7 +64,8 @@ def rejudge_page(visit: StaffVisit, rejudge_id: RowId, page: PageNumber = 1) -> 
         rejudged_submissions(visit.db, visit.actor, rejudge_id, page_of(number), outcome, visit.lang)
         for outcome, number in ((Outcome.CHANGED, page), (Outcome.ERROR, 1))
     )
-    return visit.render("rejudge.html", "rejudges", rejudge=rejudge, changed=changed, failed=failed)
+    outdated = _left_outdated(visit, rejudge)
+    return visit.render("rejudge.html", "rejudges", rejudge=rejudge, changed=changed, failed=failed, outdated=outdated)
 
 
 @router.get("/{rejudge_id}/progress")
@@ -82,7 +84,17 @@ def decide_on_rejudge(visit: StaffVisit, rejudge_id: RowId, decision: Literal["a
         _DECISIONS[decision](visit.db, visit.actor, rejudge_id)
     except Conflict as refusal:
         return visit.go_to(f"/rejudges/{rejudge_id}", refusal.message, "bad")
+    if decision != "discard" and _left_outdated(visit, _read(visit, rejudge_id)):
+        return visit.go_to(f"/rejudges/{rejudge_id}", say(f"staff_rejudge.after_{decision}_outdated"), "warn")
     return visit.go_to(f"/rejudges/{rejudge_id}", say(f"staff_rejudge.after_{decision}"))
+
+
+def _left_outdated(visit: Visit, rejudge: RejudgeView) -> list[OutdatedSubmission]:
+    """In its assignments, once it has been decided on."""
+    if rejudge.status in (RejudgeStatus.RUNNING, RejudgeStatus.DONE):
+        return []
+    outdated = outdated_submissions(*visit.in_course, EVERYTHING).items
+    return [each for each in outdated if rejudge.filters.assignment in (None, each.assignment)]
 
 
 def _read(visit: Visit, rejudge_id: int) -> RejudgeView:

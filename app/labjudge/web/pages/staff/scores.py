@@ -6,7 +6,7 @@ from statistics import fmean
 from fastapi import APIRouter, Response
 
 from labjudge.services.scores.exports import export_scores
-from labjudge.services.scores.scores import ScoreRow, class_scores
+from labjudge.services.scores.scores import ScoreRow, class_scores, totals_differ
 from labjudge.services.scores.source_archive import export_sources
 from labjudge.services.scores.spreadsheets import Format
 from labjudge.web.api.downloads import attachment
@@ -37,6 +37,7 @@ def scores_page(
         rows=page_of(page, ROWS_PER_PAGE).of(_sorted(rows, sort, down)),
         means=[_mean(row.scores[column.slug] for row in rows) for column in scores.assignments],
         mean_total=_mean(row.total for row in rows),
+        totals_differ=totals_differ(scores.items),
         groups=visit.lab_groups(),
         group=group,
         search=search,

@@ -15,6 +15,7 @@ from labjudge.services.assignments.assignment_settings import (
 )
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.scores.marks import list_extensions
+from labjudge.web.pages.staff.confirming import change_or_ask, saved
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import alphabetical
@@ -47,14 +48,19 @@ def settings_page(visit: StaffVisit, slug: str) -> Response:
 @router.post("")
 @edits(settings_page)
 def save_settings(visit: StaffVisit, slug: str, form: SentForm) -> Response:
-    before = get_settings(*visit.in_course, slug)
+    before, page = get_settings(*visit.in_course, slug), f"/assignments/{slug}/settings"
     try:
-        after = update_settings(*visit.in_course, slug, _changes(form, before, visit.course.time_zone))
+        changes = _changes(form, before, visit.course.time_zone)
+        if question := change_or_ask(visit, form, lambda: update_settings(*visit.in_course, slug, changes), page):
+            return question
     except Refusal as refusal:
         return settings_page(visit.refusing(form, refusal), slug)
+    after, warnings = get_settings(*visit.in_course, slug), []
     if after.problem_settings != before.problem_settings:
-        return visit.go_to(f"/assignments/{slug}/settings", say("staff_settings.saved_rejudge"), "warn")
-    return visit.go_to(f"/assignments/{slug}/settings", say("staff.saved"))
+        warnings.append(say("staff_settings.needs_rejudge"))
+    if after.hidden and after.opens_at:
+        warnings.append(say("staff_settings.stays_hidden"))
+    return saved(visit, page, warnings)
 
 
 def _changes(form: Form, before: AssignmentSettings, zone: str) -> SettingsChanges:

@@ -1,6 +1,7 @@
 """One student in one assignment: their submissions, a diff between two, and what staff grant them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -11,6 +12,7 @@ from labjudge.services.scores import marks
 from labjudge.services.submissions.diffs import diff_submissions
 from labjudge.services.submissions.submissions import get_submission, list_submissions
 from labjudge.services.submissions.submitting import submit_for
+from labjudge.web.pages.staff.confirming import change_or_ask, saved
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, Visit, page_of
@@ -46,21 +48,21 @@ def diff_page(visit: StaffVisit, old: int, new: int) -> Response:
 @router.post(_WORK + "/manual-points")
 @edits(student_work_page)
 def save_manual_points(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
-    def grant() -> None:
-        points = form.number("points", "staff_work.points")
+    def grant(points: float) -> None:
         marks.set_manual_points(*visit.in_course, slug, login, points, form.text("note"))
 
-    return _save(visit, login, slug, form, grant, marks.clear_manual_points)
+    read = partial(form.number, "points", "staff_work.points")
+    return _save_points(visit, login, slug, form, read, grant, marks.clear_manual_points)
 
 
 @router.post(_WORK + "/override")
 @edits(student_work_page)
 def save_override(visit: StaffVisit, login: str, slug: str, form: SentForm) -> Response:
-    def grant() -> None:
-        score = form.number("score", "staff_work.final_score")
+    def grant(score: float) -> None:
         marks.set_override(*visit.in_course, slug, login, score, form.text("reason"))
 
-    return _save(visit, login, slug, form, grant, marks.clear_override)
+    read = partial(form.number, "score", "staff_work.final_score")
+    return _save_points(visit, login, slug, form, read, grant, marks.clear_override)
 
 
 @router.post(_WORK + "/extension")
@@ -72,7 +74,16 @@ def save_extension(visit: StaffVisit, login: str, slug: str, form: SentForm) -> 
         attempts = form.whole_number("extra_attempts", "staff_work.extra_attempts") or 0
         marks.set_extension(*visit.in_course, slug, login, deadline, attempts, form.text("reason"))
 
-    return _save(visit, login, slug, form, grant, marks.clear_extension)
+    page, clear = f"/students/{login}/{slug}", partial(marks.clear_extension, *visit.in_course, slug, login)
+    try:
+        if question := change_or_ask(visit, form, clear if form.ticked("remove") else grant, page):
+            return question
+    except Refusal as refusal:
+        return student_work_page(visit.refusing(form, refusal), login, slug)
+    if form.ticked("remove"):
+        return visit.go_to(page, say("staff.removed"))
+    idle = marks.get_marks(*visit.in_course, slug, login).without_effect
+    return saved(visit, page, [say(f"staff_work.idle_{part}") for part in idle])
 
 
 @router.post(_WORK + "/upload")
@@ -87,14 +98,25 @@ def upload_for_student(visit: StaffVisit, login: str, slug: str, form: SentForm)
     return visit.go_to(f"/students/{login}/{slug}", say("staff_work.uploaded", id=receipt.id))
 
 
-def _save(
-    visit: Visit, login: str, slug: str, form: Form, grant: Callable[[], None], clear: Callable[..., marks.Marks]
+def _save_points(
+    visit: Visit,
+    login: str,
+    slug: str,
+    form: Form,
+    read: Callable[[], float],
+    grant: Callable[[float], None],
+    clear: Callable[..., marks.Marks],
 ) -> Response:
+    """The typed number says itself how the score moves, so only one that looks like a typing error is asked about."""
+    page, total, question = f"/students/{login}/{slug}", visit.assignment(slug).max_score, None
     try:
         if form.ticked("remove"):
             clear(*visit.in_course, slug, login)
+        elif abs(points := read()) <= total:
+            grant(points)
         else:
-            grant()
+            warning = say("staff_confirm.above_total", points=abs(points), total=total)
+            question = change_or_ask(visit, form, partial(grant, points), page, warning)
     except Refusal as refusal:
         return student_work_page(visit.refusing(form, refusal), login, slug)
-    return visit.go_to(f"/students/{login}/{slug}", say("staff.removed" if form.ticked("remove") else "staff.saved"))
+    return question or visit.go_to(page, say("staff.removed" if form.ticked("remove") else "staff.saved"))
