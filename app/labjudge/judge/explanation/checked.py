@@ -1,0 +1,123 @@
+"""The line that misbehaves: failing inputs are run again in a checked build. It never changes a score."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from labjudge.domain.cases import Case
+from labjudge.domain.limits import Limits
+from labjudge.domain.reports import Counterexample, Finding, TestResult
+from labjudge.domain.verdicts import Verdict
+from labjudge.languages.compiling import Build
+from labjudge.languages.defects.defect import Defect
+from labjudge.languages.defects.registry import DEFECTS
+from labjudge.languages.recipe import Checks
+from labjudge.languages.source import Source
+from labjudge.problems.problem import Problem, Test
+from labjudge.problems.tasks.checked_runs import CheckedBuilds, CheckedCase
+
+MAX_INPUTS = 4
+MAX_PASSED_INPUTS = 3
+MAX_CLEAN_RUNS = 30
+# No input is started after this. It is only a backstop: the number of inputs is the budget.
+MAX_SECONDS = 15
+# Of the program's own time on one input. An error that takes longer to reach is not found.
+MAX_CPU_MS = 500
+_ENDLESS_CPU_MS = 1
+_RAISE_EXCEPTIONS = ("python", "java")
+
+
+@dataclass(frozen=True, slots=True)
+class _Input:
+    case: Case
+    limits: Limits
+    verdict: Verdict
+    secret: bool
+
+
+def misbehaving_lines(
+    problem: Problem, source: Source, results: Sequence[tuple[Test, TestResult]], example: Counterexample | None
+) -> tuple[Finding, ...]:
+    """At most one: whatever a program does after its first error may only follow from that."""
+    passed = [test for test, result in results if result.verdict is Verdict.ACCEPTED][:MAX_PASSED_INPUTS]
+    deadline = time.monotonic() + MAX_SECONDS
+    with _checked_builds(problem, source) as builds:
+        for failing in _failing_inputs(source, results, example):
+            if time.monotonic() > deadline:
+                break
+            for found in _defects(builds, failing):
+                if found.place and not _may_be_meant(found, failing, builds, passed):
+                    file, line = found.place.file, found.place.line
+                    told = Finding(found.code, file, line, found.message, found.title, found.with_values)
+                    return (replace(told, secret=failing.secret),)
+    return ()
+
+
+def runs_clean(problem: Problem, source: Source, tests: Sequence[Test]) -> bool:
+    """Whether no check fires on these tests, and the checked build passes them too. True where the tools are missing."""
+    if source.language.name in _RAISE_EXCEPTIONS:
+        return True
+    with _checked_builds(problem, source) as builds:
+        for test in tests[:MAX_CLEAN_RUNS]:
+            rerun = CheckedCase(builds, test.case(), test.limits)
+            if any(DEFECTS[source.language.name](rerun)):
+                return False
+            checked = rerun.execution(Checks.ERRORS)
+            if checked and not checked.failure:
+                check = problem.task.check(rerun.case, problem.answers.to(test), checked.produced, test.checker)
+                if check.verdict is not Verdict.ACCEPTED:
+                    return False
+    return True
+
+
+def _checked_builds(problem: Problem, source: Source) -> CheckedBuilds:
+    task = problem.task
+
+    def build(variant: Source, checks: Checks) -> Build:
+        if checks is Checks.NONE:
+            return task.kept_or_built(variant)
+        recipe = replace(task.recipe_for(variant), checks=checks)
+        return replace(task, recipes={variant.language.name: recipe}).build(variant)
+
+    return CheckedBuilds(source, build, task.policy, task.run_step)
+
+
+def _failing_inputs(
+    source: Source, results: Sequence[tuple[Test, TestResult]], example: Counterexample | None
+) -> list[_Input]:
+    """Those whose values the student may see come first. Only one that passes a limit is tried, as each is slow."""
+    failed = [(test, result) for test, result in results if result.verdict.is_failure]
+    if source.language.name in _RAISE_EXCEPTIONS:
+        failed = [(test, result) for test, result in failed if result.verdict is Verdict.RUNTIME_ERROR]
+    failed.sort(key=lambda each: (not each[0].sample, each[1].verdict is not Verdict.RUNTIME_ERROR, each[1].cpu_ms > 50))
+    slow = [each for each in failed if each[1].verdict.exceeded_a_limit]
+    chosen = [each for each in failed if not each[1].verdict.exceeded_a_limit][:MAX_INPUTS] or slow[:1]
+    inputs = [_Input(test.case(), test.limits, result.verdict, not test.sample) for test, result in chosen]
+    if inputs and example and not example.secret and (case := _case_of(example)):
+        inputs.insert(0, _Input(case, inputs[0].limits, example.verdict, secret=False))
+    return list(dict.fromkeys(inputs))
+
+
+def _case_of(example: Counterexample) -> Case | None:
+    """None if it is too large to be shown whole."""
+    given = example.evidence.input
+    if given is None or given.cut or any(file.cut for file in example.files.values()):
+        return None
+    files = tuple((name, file.text.encode()) for name, file in example.files.items())
+    return Case(example.evidence.args, given.text.encode(), files)
+
+
+def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
+    cpu_ms = _ENDLESS_CPU_MS if failing.verdict is Verdict.TIME_LIMIT else MAX_CPU_MS
+    rerun = CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
+    yield from DEFECTS[builds.source.language.name](rerun)
+
+
+def _may_be_meant(found: Defect, failing: _Input, builds: CheckedBuilds, passed: Sequence[Test]) -> bool:
+    """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any counter does."""
+    if found.code != "overflow":
+        return False
+    if failing.verdict.exceeded_a_limit:
+        return True
+    inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)
+    return any(other.place == found.place for each in inputs for other in _defects(builds, each))

@@ -1,0 +1,37 @@
+"""How gcc builds a program that reports its own errors. These options come last, so they win over any others."""
+
+from labjudge.languages.c_family.c_sources import STAND_INS
+from labjudge.languages.recipe import Checks
+from labjudge.languages.toolchain import Toolchain
+from labjudge.languages.workspace import SUPPORT, Workspace
+
+_LEAKS = f"{STAND_INS}/leaks"
+_DEBUG = ("-g", "-O0", "-w", "-fno-omit-frame-pointer")
+# A common symbol gets no guard zone. Two files may still define one variable, as -fcommon lets them.
+_ADDRESSES = ("-fsanitize=address,bounds", "-fno-common", "-Wl,-z,muldefs")
+_UNDEFINED = (
+    *("-fsanitize=signed-integer-overflow,integer-divide-by-zero,null,vla-bound,return", "-fno-wrapv"),
+    "-D_GLIBCXX_ASSERTIONS",
+)
+
+
+def support_files(checks: Checks) -> dict[str, str]:
+    return {f"{_LEAKS}.c": (SUPPORT / "leaks.c").read_text(encoding="utf-8")} if checks is Checks.MEMORY else {}
+
+
+def checked_options(workspace: Workspace, compiler: Toolchain) -> list[str]:
+    match workspace.recipe.checks:
+        case Checks.NONE:
+            return ["-s"]
+        case Checks.ERRORS:
+            return [*_DEBUG, *_ADDRESSES, *_UNDEFINED, *["-ftrivial-auto-var-init=pattern"] * (compiler.major >= 12)]
+        case Checks.UNSET_VALUES:
+            # Older versions of valgrind cannot read DWARF 5.
+            return [*_DEBUG, "-gdwarf-4"]
+        case Checks.MEMORY:
+            # On its own, as it reads memory that a sanitizer guards, and need not suit the program's dialect.
+            if not workspace.attempts:
+                workspace.attempt([compiler.path, "-O1", "-x", "c", "-c", f"{_LEAKS}.c", "-o", ".leaks.o"])
+            # C++ may end a function without its `return`, as the plain build lets it.
+            lenient = ["-fno-unreachable-traps"] * (compiler.major >= 13)
+            return [*_DEBUG, *_ADDRESSES, *lenient, "-Wl,--wrap=exit", "-x", "none", ".leaks.o"]
