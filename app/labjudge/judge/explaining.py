@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from labjudge.domain.reports import Counterexample, Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.checked import misbehaving_lines
 from labjudge.judge.explanation.exceptions import uncaught_exception
 from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.search import Search
@@ -33,6 +34,8 @@ def explain(problem: Problem, source: Source, report: Report) -> Explanation:
                 diagnosis = explanation.diagnosis or find_slips(problem, runner, results)
                 explanation = replace(explanation, diagnosis=diagnosis)
                 explanation = _with_counterexample(explanation, problem, runner, results)
+            findings = misbehaving_lines(problem, source, results, explanation.counterexample)
+            explanation = replace(explanation, findings=findings or explanation.findings)
     except Exception as fault:
         return replace(explanation, failure=describe(fault))
     finally:

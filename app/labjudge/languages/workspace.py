@@ -50,10 +50,13 @@ class Workspace(ExitStack):
         box = Sandbox(COMPILER, files=content, readable=(*self.toolchain.readable, *readable))
         self._box = self.enter_context(box)
 
-    def attempt(self, argv: Sequence[str | Path], *, whole: bool = True) -> bool:
+    def attempt(
+        self, argv: Sequence[str | Path], *, whole: bool = True, files: Mapping[str, bytes] | None = None
+    ) -> bool:
         """Whether it compiled. After a compiler has passed a limit, nothing more is tried.
 
         An attempt that leaves files out is not `whole`: if it fails, its complaints would only mislead.
+        `files` are there for this attempt alone.
         """
         if self.attempts and limit_passed(self.attempts[-1]):
             return False
@@ -61,6 +64,7 @@ class Workspace(ExitStack):
         facts = self._box.run(
             [str(word) for word in argv],
             replace(COMPILE_LIMITS, cpu_ms=cpu_ms),
+            files=list((files or {}).items()),
             env={"PATH": f"{self.toolchain.path.parent}:{SYSTEM_PATH}"},
             bound_address_space=self._bound_address_space,
         )

@@ -54,7 +54,7 @@ def misbehaving_lines(
 
 
 def runs_clean(problem: Problem, source: Source, tests: Sequence[Test]) -> bool:
-    """Whether no check fires on these tests, and the checked build passes them too. True where the tools are missing."""
+    """Whether no check fires on these tests, and the checked build passes them. True if the tools are missing."""
     if source.language.name in _RAISE_EXCEPTIONS:
         return True
     with _checked_builds(problem, source) as builds:
@@ -89,7 +89,9 @@ def _failing_inputs(
     failed = [(test, result) for test, result in results if result.verdict.is_failure]
     if source.language.name in _RAISE_EXCEPTIONS:
         failed = [(test, result) for test, result in failed if result.verdict is Verdict.RUNTIME_ERROR]
-    failed.sort(key=lambda each: (not each[0].sample, each[1].verdict is not Verdict.RUNTIME_ERROR, each[1].cpu_ms > 50))
+    failed.sort(
+        key=lambda each: (not each[0].sample, each[1].verdict is not Verdict.RUNTIME_ERROR, each[1].cpu_ms > 50)
+    )
     slow = [each for each in failed if each[1].verdict.exceeded_a_limit]
     chosen = [each for each in failed if not each[1].verdict.exceeded_a_limit][:MAX_INPUTS] or slow[:1]
     inputs = [_Input(test.case(), test.limits, result.verdict, not test.sample) for test, result in chosen]

@@ -9,6 +9,7 @@ from labjudge.domain.limits import MAX_MEMORY_BYTES
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
 from labjudge.languages.c_family.c_sources import READ_ONLY, STAND_INS, Layout
+from labjudge.languages.c_family.checked_builds import attempt_with_checks
 from labjudge.languages.language import Crash, Language, Program
 from labjudge.languages.names import restore_names
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, installation
@@ -24,7 +25,7 @@ CODE_FLAGS = (
 HABITS = ("-include", f"{STAND_INS}/habits.h")
 _OTHER_FLAGS = (
     *("-Wformat", "-Wuninitialized", "-fmax-errors=20", "-fdiagnostics-color=never"),
-    *("-pipe", "-idirafter", STAND_INS, "-no-pie", "-s"),
+    *("-pipe", "-idirafter", STAND_INS, "-no-pie"),
 )
 _WINDOWS_ONLY = (
     r"\b(?:dos|io|direct|process|graphics|tchar|winsock2?|intrin)\.h(?=: No such file)"
@@ -42,7 +43,7 @@ def attempt(workspace: Workspace, toolchain: Toolchain, arguments: Sequence[str]
     """`arguments` end in the files, after a `-x` that names their language."""
     support = [READ_ONLY, "-ldl"] if READ_ONLY in workspace.staged else []
     argv = [str(toolchain.path), *CODE_FLAGS, *_OTHER_FLAGS, *arguments, *support, "-o", ".main", "-lm"]
-    return workspace.attempt(argv, whole=whole)
+    return attempt_with_checks(workspace, toolchain, argv, whole=whole)
 
 
 def unit_choices(layout: Layout, workspace: Workspace) -> Iterator[list[str]]:

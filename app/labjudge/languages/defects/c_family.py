@@ -9,6 +9,9 @@ from labjudge.languages.defects.defect import MEMORY_ERRORS, Defect, Rerun
 from labjudge.languages.defects.unset_values import unset_value
 from labjudge.languages.recipe import Checks
 
+_WARNING = r"\[-W(maybe-)?uninitialized\]"
+# An integer that holds the pattern is further from zero than this.
+_PATTERN_INDEX = 1 << 24
 _LEAKS_ARE_WATCHED = "labjudge: watching"
 
 
@@ -18,11 +21,20 @@ def defects(rerun: Rerun) -> Iterator[Defect]:
         return
     errors = [*sanitizers.undefined_behaviour(trace), *filter(None, [sanitizers.fatal_error(trace)])]
     # valgrind takes a second. The checked build fills new variables with a pattern, which shows when it is worth one.
-    suspect = rerun.behaves_differently(Checks.ERRORS) or re.search(r"\[-W(maybe-)?uninitialized\]", rerun.plain_log())
-    # An unset index or pointer is the cause of whatever the sanitizers then see.
-    if (errors or suspect) and (unset := unset_value(rerun)):
+    if errors:
+        suspect = _may_follow_from_an_unset_value(errors[0])
+    else:
+        suspect = rerun.behaves_differently(Checks.ERRORS) or bool(re.search(_WARNING, rerun.plain_log()))
+    # What lies beside an array has no value either, so only a variable with a name can be the cause of another error.
+    if suspect and (unset := unset_value(rerun)) and (not errors or "name" in unset.message.params):
         yield unset
     yield from errors
+
+
+def _may_follow_from_an_unset_value(error: Defect) -> bool:
+    if error.code == "out_of_bounds" and error.with_values and "index" in error.with_values.params:
+        return bool(abs(error.with_values.params["index"]) > _PATTERN_INDEX)
+    return error.code in ("out_of_bounds", "bad_pointer", "bad_free", "overflow", "array_size")
 
 
 def memory_error(rerun: Rerun) -> Defect | None:

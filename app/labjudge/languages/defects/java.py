@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from labjudge.domain.messages import say
-from labjudge.domain.text import printable
 from labjudge.languages.defects.defect import Defect, Place, Rerun, place_in
 from labjudge.languages.defects.exceptions import uncaught
 from labjudge.languages.defects.subscripts import bad_index, only_subscript, subscripts
@@ -20,7 +19,7 @@ def defects(rerun: Rerun) -> Iterator[Defect]:
         return
     exception, frames = thrown
     if place := next(filter(None, (place_in(rerun.source, file, line) for file, line in frames)), None):
-        kind, _, text = printable(exception.encode()).partition(": ")
+        kind, _, text = exception.partition(": ")
         yield _with_names(uncaught(place, kind, text[:300]), place, kind, text)
 
 

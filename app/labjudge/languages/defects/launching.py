@@ -1,5 +1,6 @@
 """How a checked build is started: with its sanitizers' options, or under valgrind."""
 
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ _SANITIZER_OPTIONS = {
     "print_legend": 0,
     "print_summary": 0,
 }
+_ALLOCATING_CALLS = rb"\0(?:getline|getdelim|v?asprintf|realpath)\0"
 _VALGRIND_OPTIONS = (
     *("-q", "--vgdb=no", "--track-origins=yes", "--read-inline-info=no", "--leak-check=no", "--fullpath-after="),
     *("--exit-on-first-error=yes", "--error-exitcode=1"),
@@ -60,7 +62,9 @@ def prepared(program: Program, policy: Policy, checks: Checks) -> tuple[Program,
 
 def roomier(limits: Limits) -> Limits:
     """The checks' own time and memory are not the student's."""
-    return replace(limits, cpu_ms=SLOWDOWN * limits.cpu_ms + _START_UP_MS, memory_bytes=limits.memory_bytes + _SPARE_BYTES)
+    return replace(
+        limits, cpu_ms=SLOWDOWN * limits.cpu_ms + _START_UP_MS, memory_bytes=limits.memory_bytes + _SPARE_BYTES
+    )
 
 
 @cache
@@ -71,8 +75,9 @@ def _launching(language: Language, checks: Checks) -> Language:
             prefix = [str(tool), *_VALGRIND_OPTIONS]
             readable = (*plain.readable, *installation(tool))
             return replace(plain, argv=lambda limits: [*prefix, *plain.argv(limits)], readable=readable)
-        # Only the slow unwinder finds the line that called getline or fopen, as libraries keep no frame pointers.
-        options = _SANITIZER_OPTIONS | {"fast_unwind_on_malloc": 0}
+        # Only the slow unwinder finds the line that called getline, as libraries keep no frame pointers.
+        in_a_library = re.search(_ALLOCATING_CALLS, program.files[program.entry])
+        options = _SANITIZER_OPTIONS | {"fast_unwind_on_malloc": int(not in_a_library)}
         env = {"ASAN_OPTIONS": ":".join(f"{name}={value}" for name, value in options.items())}
         return replace(plain, env=plain.env | env, readable=(*plain.readable, *toolchain.readable))
 

@@ -17,8 +17,13 @@ from labjudge.languages.source import Source
 _RANGE, _BAD_RELEASE, _BAD_ACCESS = 201, 204, 216
 # With SysUtils, a run-time error becomes an exception.
 _ERROR_OF = {
-    **{"ERangeError": _RANGE, "EInvalidPointer": _BAD_RELEASE, "EAccessViolation": _BAD_ACCESS},
-    **{"EDivByZero": 200, "EZeroDivide": 208, "EIntOverflow": 215, "EAssertionFailed": 227},
+    "ERangeError": _RANGE,
+    "EInvalidPointer": _BAD_RELEASE,
+    "EAccessViolation": _BAD_ACCESS,
+    "EDivByZero": 200,
+    "EZeroDivide": 208,
+    "EIntOverflow": 215,
+    "EAssertionFailed": 227,
 }
 _DEFECT_OF = {106: "bad_input", 200: "division_by_zero", 208: "division_by_zero", 215: "overflow", 227: "assertion"}
 _ALLOCATES = r"(?i)\b(?:new|getmem|allocmem|reallocmem|strnew|stralloc)\s*\(|\.\s*create\w*"
@@ -87,7 +92,11 @@ def _range_error(rerun: Rerun, place: Place) -> Defect:
 def _bad_index(rerun: Rerun, place: Place) -> Defect | None:
     indices = list(_indices(place))
     trace = rerun.under(Checks.ERRORS, _probed(rerun.source, place)) if indices else None
-    told = re.search(r"labjudge: index (\d{1,3})(?: (-?\d{1,20}) (-?\d{1,20}) (-?\d{1,20}))?", trace.report) if trace else None
+    told = (
+        re.search(r"labjudge: index (\d{1,3})(?: (-?\d{1,20}) (-?\d{1,20}) (-?\d{1,20}))?", trace.report)
+        if trace
+        else None
+    )
     if not told or int(told[1]) >= len(indices):
         return None
     at, start, end = indices[int(told[1])]
@@ -127,8 +136,10 @@ def _probed(source: Source, place: Place) -> Source:
 
 
 def _unset_variable(rerun: Rerun, trace: Trace) -> Defect | None:
-    """The checked build fills local variables with a pattern. If that shows, and fpc suspects one variable, it is that."""
-    warned = re.findall(r'(?m)^(.+)\((\d{1,9}),\d+\) Warning: Local variable "(\w+)" does not seem to be init', trace.log)
+    """The checked build fills local variables with a pattern. If that shows, it is the one that fpc suspects."""
+    warned = re.findall(
+        r'(?m)^(.+)\((\d{1,9}),\d+\) Warning: Local variable "(\w+)" does not seem to be init', trace.log
+    )
     if len({name for _, _, name in warned}) != 1 or not rerun.behaves_differently(Checks.ERRORS):
         return None
     file, line, name = warned[0]

@@ -31,7 +31,12 @@ def sure_overrun(trace: Trace) -> Defect | None:
     for path, line, column, what in re.findall(_UNDEFINED, trace.report):
         place = trace.place(path, int(line))
         at = _subscript_at(place, int(column)) if place and what.startswith("index ") else None
-        if at and not at.array.endswith("]") and not at.after.startswith("[") and not at.before.rstrip("( ").endswith("&"):
+        if (
+            at
+            and not at.array.endswith("]")
+            and not at.after.startswith("[")
+            and not at.before.rstrip("( ").endswith("&")
+        ):
             return _undefined(at.place, int(column), what)
     return None
 
@@ -46,7 +51,9 @@ def _undefined(place: Place, column: int, what: str) -> Defect | None:
             values = say("defects.outside_array", **found.message.params | {"index": int(bounds[1])})
             return replace(found, with_values=values)
         return defect("out_of_bounds", place)
-    if overflow := re.match(r"signed integer overflow: ([-+*\d ]{1,50}) cannot be represented in type '([a-z ]+)", what):
+    if overflow := re.match(
+        r"signed integer overflow: ([-+*\d ]{1,50}) cannot be represented in type '([a-z ]+)", what
+    ):
         values = say("defects.overflow_values", line=place.line, calculation=overflow[1], type=overflow[2])
         return replace(defect("overflow", place), with_values=values)
     if size := re.match(rf"variable length array bound evaluates to non-positive value {_NUMBER}", what):
@@ -88,6 +95,8 @@ def fatal_error(trace: Trace) -> Defect | None:
     if kind.endswith("-param-overlap"):
         return defect("overlap", accessed)
     if kind in ("SEGV", "BUS"):
+        if accessed and (name := _scanned_by_value(trace, accessed)):
+            return defect("bad_pointer", accessed, "missing_ampersand", name=name)
         address = re.match(r"\w+ on unknown address 0x([0-9a-f]+) ", report)
         is_null = address and int(address[1], 16) < _FIRST_PAGE and "high value address" not in access
         return defect("bad_pointer", accessed, "null_pointer" if is_null else "")
@@ -98,6 +107,16 @@ def fatal_error(trace: Trace) -> Defect | None:
 
 def _own_line(trace: Trace, stack: str) -> Place | None:
     return next(trace.places(re.findall(_FRAME, stack)), None)
+
+
+def _scanned_by_value(trace: Trace, place: Place) -> str | None:
+    """A variable that is handed to scanf as it is, though it is only ever declared as a number."""
+    call = re.search(r"\b[fs]?scanf\s*\((.*?)\)", place.code)
+    for name in re.findall(r",\s*([A-Za-z_]\w*)\s*(?=,|\Z)", call[1]) if call else ():
+        is_number = rf"\b(?:int|long|short|char|float|double|unsigned)\b[^;(){{}}]{{0,200}}?\b{name}\s*[,;=]"
+        if _is_matched(trace, is_number) and not _is_matched(trace, rf"\*\s*{name}\b|\b{name}\s*\["):
+            return str(name)
+    return None
 
 
 def _overrun(trace: Trace, place: Place | None, access: str, history: str) -> Defect:
@@ -116,10 +135,11 @@ def _overrun(trace: Trace, place: Place | None, access: str, history: str) -> De
     is_element = at and "[" not in at.array and not at.after.startswith(("[", ".", "->"))
     is_direct = place in trace.places(re.findall(_FRAME, access)[:1])
     is_scanned = at and at.before.endswith("&") and "scanf" in at.before and "%s" not in place.text
-    if at and is_element and (is_direct or is_scanned) and width and not size % width and not offset % width:
-        # Through a pointer into the middle of a block, the index is another.
-        if at.array == name or not _may_point_inside(trace, at.array):
-            return bad_index(at, offset // width, size // width, does)
+    is_aligned = width and not size % width and not offset % width
+    # Through a pointer into the middle of a block, the index is another.
+    is_whole_block = at and (at.array == name or not _may_point_inside(trace, at.array))
+    if at and is_element and is_aligned and is_whole_block and (is_direct or is_scanned):
+        return bad_index(at, offset // width, size // width, does)
     if name and _is_in_source(trace, name):
         found = defect("out_of_bounds", place, "outside_variable", verb=does, array=name)
         values = say("defects.outside_variable_values", line=place.line, verb=does, array=name, count=size)
@@ -150,7 +170,9 @@ def _may_point_inside(trace: Trace, name: str) -> bool:
     """Unless the source is seen to allocate it whole, or to declare it as a vector."""
     array = re.escape(name)
     whole = rf"\b{array}\s*=\s*(?:\([^()]*\)\s*)?(?:[mc]alloc|realloc|new)\b|>\s*{array}\s*[({{;=]"
-    return not _is_matched(trace, whole) or _is_matched(trace, rf"\b{array}\s*(?:\+\+|--|[-+]=)|(?:\+\+|--){array}\b(?!\[)")
+    return not _is_matched(trace, whole) or _is_matched(
+        trace, rf"\b{array}\s*(?:\+\+|--|[-+]=)|(?:\+\+|--){array}\b(?!\[)"
+    )
 
 
 def _is_in_source(trace: Trace, name: str) -> bool:

@@ -109,6 +109,23 @@ def _read_crash(facts: Facts, program: Program) -> Crash:
     if facts.exit_code != 1:
         return Crash()
     summary = say("crash.exit_code_or_exception")
+    thrown = last_exception(facts, program)
+    if not thrown:
+        return Crash(summary)
+    exception, own = thrown
+    if exception.startswith("java.lang.OutOfMemoryError") and "native thread" not in exception:
+        return Crash(out_of_memory=True)
+    if own:
+        detail = say("crash.raised_at", exception=exception[:300], file=own[0][0], line=own[0][1])
+    else:
+        detail = say("crash.raised", exception=exception[:300])
+    if hint := _HINTS.get(exception.partition(":")[0]):
+        detail = say("crash.with_hint", detail=detail, hint=say(f"crash.hint_{hint}"))
+    return Crash(summary, detail)
+
+
+def last_exception(facts: Facts, program: Program) -> tuple[str, list[tuple[str, int]]] | None:
+    """The root cause's first line, and the student's own files and lines in its stack, the innermost first."""
     streams = (printable(facts.stderr_end), printable(facts.stderr))
     traces = (
         re.findall(r'(?s)(?:Exception in thread "main"|\nCaused by:) ([^\n]+)(.*?)(?=\nCaused by:|\Z)', text)
@@ -116,21 +133,11 @@ def _read_crash(facts: Facts, program: Program) -> Crash:
     )
     trace = next(filter(None, traces), None)
     if not trace:
-        return Crash(summary)
+        return None
     exception, frames = trace[-1]
-    if exception.startswith("java.lang.OutOfMemoryError") and "native thread" not in exception:
-        return Crash(out_of_memory=True)
     files = {place.rpartition("/")[2]: name for place, name in program.names.items()}
-    own = [
-        (file, line) for file, line in re.findall(r"\tat [^/\s(]++\((.{1,300}):(\d{1,9})\)", frames) if file in files
-    ]
-    if own:
-        detail = say("crash.raised_at", exception=exception[:300], file=files[own[0][0]], line=int(own[0][1]))
-    else:
-        detail = say("crash.raised", exception=exception[:300])
-    if hint := _HINTS.get(exception.partition(":")[0]):
-        detail = say("crash.with_hint", detail=detail, hint=say(f"crash.hint_{hint}"))
-    return Crash(summary, detail)
+    places = re.findall(r"\tat [^/\s(]++\((.{1,300}):(\d{1,9})\)", frames)
+    return exception, [(files[file], int(line)) for file, line in places if file in files]
 
 
 JAVA = Language(

@@ -9,13 +9,17 @@ from labjudge.languages import lexing
 from labjudge.languages.language import Crash, Language, Program, SourceFiles
 from labjudge.languages.names import extension_of
 from labjudge.languages.pascal import pascal_sources
+from labjudge.languages.recipe import Checks
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool
-from labjudge.languages.workspace import Workspace
+from labjudge.languages.workspace import SUPPORT, Workspace
 from labjudge.sandbox.facts import Facts
 
 # -n: no fpc.cfg, so that every host compiles alike. -Sgic: goto, inline and `+=`, as the stock fpc.cfg has them.
 # -O1: -O2 keeps variables in registers, where one that was never set stops being zero. -gl: lines for run-time errors.
 _FLAGS = ("-n", "-Sgic", "-O1", "-gl", "-XX", "-CX", "-l-", "-v0ew", "-Se20", "-B", "-omain")
+# Range, overflow and I/O checks; -gt fills local variables with a pattern.
+_CHECKED_FLAGS = {Checks.ERRORS: ("-O-", "-Cr", "-Co", "-Ci", "-gt"), Checks.MEMORY: ("-O-",)}
+_CHECKS_UNIT = "labjudge_checks"
 _MODES = {"fpc": ("-Mfpc",), "objfpc": ("-Mobjfpc", "-Sh"), "tp": ("-Mtp",), "delphi": ("-Mdelphi",)}
 _RUN_TIME_ERRORS = {2, 3, 5, 6, *range(100, 107), 200, 201, 202, 204, 205, 207, 208, 210, 215, 216, 217, 227}
 _HEAP_OVERFLOW = 203
@@ -30,14 +34,17 @@ def _toolchain() -> Toolchain | None:
 
 def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     files, names = pascal_sources.staged(source)
+    if workspace.recipe.checks:
+        files[f"{_CHECKS_UNIT}.pas"] = (SUPPORT / "checks.pas").read_bytes()
     workspace.stage(files, names)
     compiler = workspace.toolchain.path
     units = [f"-Fu{folder}/*" for folder in compiler.parent.glob("units/*-linux")]
     libraries = [f"-Fl{start.parent}" for start in Path("/usr/lib/gcc").glob("*/*/crtbegin.o")]
     mains = [main for main in (pascal_sources.MAIN, pascal_sources.NARROW_MAIN) if main in files]
     options = [str(compiler), *_FLAGS, *units, *libraries]
-    if f"{pascal_sources.READ_ONLY_UNIT}.pas" in files:
-        options.append(f"-Fa{pascal_sources.READ_ONLY_UNIT}")
+    options += _CHECKED_FLAGS.get(workspace.recipe.checks, ())
+    if first_units := [unit for unit in (_CHECKS_UNIT, pascal_sources.READ_ONLY_UNIT) if f"{unit}.pas" in files]:
+        options.append(f"-Fa{','.join(first_units)}")
     compiled = any(workspace.attempt([*options, *_MODES[mode], main]) for main in mains for mode in _modes(source))
     if pascal_sources.is_part(source.files[source.main]):
         workspace.notes.append(say("compile.only_a_unit", name=source.main))

@@ -85,7 +85,8 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
         places[name] = staged_name(split_extension(name)[0] + ".py", places.values())
     files = {place: _portable(source.files[name]).encode() for name, place in places.items()}
     names = {place: name for name, place in places.items()}
-    workspace.stage({**files, ".start.py": _starter(files)}, names)
+    reporter = (SUPPORT / "python_values.py").read_bytes() if workspace.recipe.checks else b""
+    workspace.stage({**files, ".start.py": reporter + _starter(files)}, names)
     # A draft that nothing imports may be as broken as it likes.
     checked = _reached(source.main, {name: _imported(text) for name, text in source.files.items()})
     check = (SUPPORT / "python_check.py").read_text(encoding="utf-8")

@@ -19,6 +19,7 @@ void __sanitizer_symbolize_pc(void *, const char *, char *, size_t);
 void __sanitizer_set_report_fd(void *);
 void __real_exit(int) __attribute__((noreturn));
 extern char __executable_start, etext;
+extern char __libc_single_threaded __attribute__((weak));
 extern void *__libc_stack_end;
 
 enum { MAX_BLOCKS = 1 << 22, MAX_FRAMES = 16, MAX_STACKS = 16, REPORT_FD = 20 };
@@ -145,7 +146,7 @@ static void report_lost(void) {
 __attribute__((destructor(101))) static void end(void) {
     ending = 1;
     /* Not every pointer could be seen: in a block that is not logged, or on the stack of another thread. */
-    if (!logged || logged_count > MAX_BLOCKS || gettid() != getpid()) return;
+    if (!logged || logged_count > MAX_BLOCKS || (&__libc_single_threaded && !__libc_single_threaded)) return;
     blocks = pages(logged_count * sizeof *blocks);
     pending = pages(logged_count * sizeof *pending);
     if (!blocks || !pending) return;

@@ -1,4 +1,4 @@
-"""Runs in a checked program's sandbox, before it starts: an uncaught exception is reported with the values of its line."""
+"""Runs in a checked program's sandbox: an uncaught exception is reported with the values in its line."""
 
 import sys
 from types import FrameType, TracebackType
