@@ -34,6 +34,8 @@ class Runner(ExitStack):
         super().__init__()
         self._program = program
         self._policy = policy
+        self.environment: dict[str, str] = {}
+        """Further variables, for the runs from now on."""
 
     def __enter__(self) -> "Runner":
         program = self._program
@@ -52,7 +54,7 @@ class Runner(ExitStack):
             allowed,
             stdin=case.stdin,
             files=case.files,
-            env=self._launch.env,
+            env=self._launch.env | self.environment,
             bound_address_space=language.bound_address_space,
         )
         if language.idle_bytes:

@@ -1,0 +1,104 @@
+"""The inputs on which an edit is tried: the small tests, and further ones that it cannot have been fitted to."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+from labjudge.checkers.checker import Checker
+from labjudge.domain.cases import Case, Produced
+from labjudge.domain.errors import JudgeFailure, Refusal
+from labjudge.domain.limits import KIB, Limits
+from labjudge.domain.messages import Message
+from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.edits.budget import Budget
+from labjudge.judge.explanation.made_up import made_up
+from labjudge.problems.problem import Problem, Test
+
+MIN_FURTHER = 15
+MAX_FURTHER = 200
+# Otherwise a program that nearly always prints "no" would pass.
+MIN_WITH_ANOTHER_ANSWER = 5
+SMALL_BYTES = 64 * KIB
+_MAX_SMALL_TESTS = 40
+_MAX_TIMEOUTS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    case: Case
+    expected: Produced
+    limits: Limits
+    checker: Checker
+
+    @property
+    def size(self) -> int:
+        files = (*self.case.files, *self.expected.files)
+        return len(self.case.stdin) + len(self.expected.stdout) + sum(len(content) for _, content in files)
+
+
+def trial_of(problem: Problem, test: Test) -> Trial:
+    return Trial(test.case(), problem.answers.to(test), test.limits, test.checker)
+
+
+def small_tests(problem: Problem, tests: Iterable[Test]) -> list[Trial]:
+    """The smallest first."""
+    small = (trial for test in tests if (trial := trial_of(problem, test)).size <= SMALL_BYTES)
+    return sorted(islice(small, _MAX_SMALL_TESTS), key=lambda trial: trial.size)
+
+
+def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test, budget: Budget) -> list[Trial]:
+    """None at all if there are too few to prove anything. Each answer comes once before any comes again.
+
+    A made-up input may be invalid. That can only cost a true finding: every input has a veto, and none is shown.
+    """
+    known = {trial.case for trial in tests}
+    generated = islice(problem.inputs.fresh(), MAX_FURTHER) if problem.inputs else ()
+    trials = list(_answered(problem, (case for case in generated if case not in known), model, budget))
+    if not _suffice(trials):
+        known |= {trial.case for trial in trials}
+        cases = (case for case in made_up([trial.case for trial in tests]) if case not in known)
+        valid = (case for case in cases if _may_be_valid(problem, case))
+        trials += _answered(problem, islice(valid, MAX_FURTHER - len(trials)), model, budget)
+    if not _suffice(trials) or budget.is_overdue:
+        return []
+    by_answer: dict[Produced, list[Trial]] = {}
+    for trial in _spread(trials):
+        by_answer.setdefault(trial.expected, []).append(trial)
+    return list(filter(None, chain.from_iterable(zip_longest(*by_answer.values()))))
+
+
+def _spread(trials: Sequence[Trial]) -> list[Trial]:
+    """A generator gives the smallest first, and a slow language gets only as far as the first few dozen."""
+    return [trial for start in range(7) for trial in trials[start::7]]
+
+
+def _suffice(trials: Sequence[Trial]) -> bool:
+    commonest = max(Counter(trial.expected for trial in trials).values(), default=0)
+    return len(trials) >= MIN_FURTHER and len(trials) - commonest >= MIN_WITH_ANOTHER_ANSWER
+
+
+def _may_be_valid(problem: Problem, case: Case) -> bool:
+    try:
+        if problem.puzzle:
+            problem.puzzle.validate(case)
+    except Refusal:
+        return False
+    return True
+
+
+def _answered(problem: Problem, cases: Iterable[Case], model: Test, budget: Budget) -> Iterator[Trial]:
+    """An input on which the reference or the checker fails is of no use."""
+    timeouts = 0
+    for case in cases:
+        if timeouts >= _MAX_TIMEOUTS or budget.is_overdue:
+            return
+        try:
+            trial = Trial(case, problem.answers.solve(case), model.limits, model.checker)
+            check = problem.task.check(case, trial.expected, trial.expected, model.checker)
+        except JudgeFailure as failure:
+            ending = failure.message.params.get("ending")
+            timeouts += isinstance(ending, Message) and ending.code == "program.too_slow"
+            continue
+        if check.verdict is Verdict.ACCEPTED and trial.size <= SMALL_BYTES:
+            yield trial
