@@ -1,7 +1,7 @@
 """The small changes of a site's code that make sense in any language."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Type, Variable
 from labjudge.languages.editing.tokens import CLOSING, OPENING, Kind, Token, closing, find, split, text_at
@@ -42,7 +42,7 @@ def _is_used_as_operator(site: Site, at: int, other: str) -> bool:
         is_unary = at == 0 or (before.kind is Kind.SYMBOL and before.text not in (*CLOSING, "++", "--"))
         if is_unary or before.text == "return":
             return other == "+"
-    if other in ("%", "div", "mod") and token.text != "/" or other == "%":
+    if other in ("%", "div", "mod"):
         has_reals = any(site.variables.get(each.text, Variable(Type.WHOLE)).type is Type.REAL for each in site.tokens)
         return not has_reals and not any(each.kind is Kind.NUMBER and "." in each.text for each in site.tokens)
     return not (site.role is Role.CONDITION and other in _ASSIGNMENTS[1:])
@@ -135,5 +135,5 @@ def _of_condition(site: Site, editor: Editor) -> Iterator[Rewrite]:
     parts = split(site.tokens, *editor.logical)
     if len(parts) > 1 and all(parts):
         yield Rewrite(site.start, parts[1][0].start, "", Rank.POSSIBLE)
-        for earlier, part in zip(parts, parts[1:], strict=False):
+        for earlier, part in pairwise(parts):
             yield Rewrite(earlier[-1].end, part[-1].end, "", Rank.POSSIBLE)

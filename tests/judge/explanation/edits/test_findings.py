@@ -1,0 +1,179 @@
+import pytest
+
+from labjudge.domain.views import Feedback, view
+from labjudge.judge.explaining import explain
+from labjudge.judge.explanation.edits import budget, searching
+from labjudge.judge.explanation.edits.findings import lines_to_change
+from labjudge.judge.grading import grade
+from labjudge.languages.uploads import read_upload
+from labjudge.problems.loading import open_problem
+
+# The sum of those numbers that are above ten. No test has a ten.
+ABOVE_TEN = {
+    "problem.toml": 'checker = "exact"\n',
+    "statement.md": "Add the numbers above ten.\n",
+    "sample/1.in": "3\n20 3 15\n",
+    "secret/1.in": "4\n1 2 30 40\n",
+    "secret/2.in": "6\n17 5 12 25 8 19\n",
+    "reference/accepted/sum.c": """#include <stdio.h>
+int main() { int n, x, s = 0; scanf("%d", &n); while (n--) { scanf("%d", &x); s += x > 10 ? x : 0; }
+printf("Sum: %d\\n", s); }""",
+}
+RIGHT = {
+    "a.c": """#include <stdio.h>
+#define LEAST 10
+int main(void) {
+    int n, a[50], i;
+    int sum = 0;
+    scanf("%d", &n);
+    for (i = 0; i < n; i++) scanf("%d", &a[i]);
+    for (i = 0; i < n; i++)
+        if (a[i] > LEAST)
+            sum += a[i];
+    printf("Sum: %d\\n", sum);
+}
+""",
+    "a.cpp": """#include <iostream>
+#include <vector>
+using namespace std;
+int main() {
+    int n, sum = 0;
+    cin >> n;
+    vector<int> a(n);
+    for (auto &x : a) cin >> x;
+    for (int i = 0; i < n; i++)
+        if (a[i] > 10) sum += a[i];
+    cout << "Sum: " << sum << endl;
+}
+""",
+    "a.pas": """program Adding;
+var n, i, sum: longint; a: array[1..50] of longint;
+begin
+  read(n);
+  for i := 1 to n do read(a[i]);
+  sum := 0;
+  for i := 1 to n do
+    if a[i] > 10 then sum := sum + a[i];
+  WriteLn('Sum: ', sum)
+end.
+""",
+    "a.py": """n = int(input())
+a = [int(word) for word in input().split()]
+total = 0
+for i in range(n):
+    if a[i] > 10: total += a[i]
+print(f"Sum: {total}")
+""",
+    "A.java": """import java.util.*;
+public class A {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int n = in.nextInt(), sum = 0;
+        for (int i = 0; i < n; i++) {
+            int x = in.nextInt();
+            if (x < 0 || x > 10) sum += x;
+        }
+        System.out.println("Sum: " + sum);
+    }
+}
+""",
+}
+
+
+@pytest.fixture
+def problem(write_problem):
+    opened = open_problem(write_problem(base=ABOVE_TEN))
+    yield opened
+    opened.close()
+
+
+def spoiled(name, *changes):
+    text = RIGHT[name]
+    for right, wrong in changes:
+        assert text.count(right) == 1
+        text = text.replace(right, wrong)
+    return read_upload(name, text.encode())
+
+
+def found(problem, source):
+    report = grade(problem, source)
+    assert report.first_failure, report
+    return lines_to_change(problem, source, report)
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "line"),
+    [
+        pytest.param("a.c", "sum += a", "sum = a", 10, id="an operator in C"),
+        pytest.param("a.c", "int sum = 0;", "int sum = 1;", 5, id="a constant"),
+        pytest.param("a.c", "Sum: %d", "The total is %d", 11, id="a literal"),
+        pytest.param("a.c", "LEAST)", "LEAST);", 9, id="a stray semicolon"),
+        pytest.param("a.c", "i++)\n", "i += 0)\n", 8, id="an endless loop"),
+        pytest.param("a.c", "    printf(", '    puts("done");\n    printf(', 11, id="a statement too many"),
+        pytest.param("a.cpp", "i = 0", "i = 1", 9, id="a bound in C++"),
+        pytest.param("a.pas", "to n do\n", "to n - 1 do\n", 7, id="a bound in Pascal"),
+        pytest.param("a.pas", "> 10", "<= 10", 8, id="a condition in Pascal"),
+        pytest.param("a.py", "range(n)", "range(n - 1)", 4, id="a bound in Python"),
+        pytest.param("a.py", "total = 0\n", "", 3, id="a missing first value"),
+        pytest.param("a.py", "\nprint", "\n    print", 6, id="an indentation"),
+        pytest.param("A.java", "||", "&&", 8, id="an operator in Java"),
+    ],
+)
+def test_the_line_of_a_small_mistake_is_found(problem, name, right, wrong, line):
+    [finding] = found(problem, spoiled(name, (right, wrong)))
+    assert (finding.code, finding.file, finding.line) == ("one_change", name, line)
+
+
+def test_two_mistakes_get_a_finding_each(problem):
+    first, second = found(problem, spoiled("a.c", ("sum += a", "sum = a"), ("Sum: ", "sum=")))
+    assert (first.line, second.line) == (10, 11)
+    assert "two small changes" in str(first.message)
+    assert "sum += a[i];" in str(first.staff_note)
+
+
+def test_students_get_the_line_and_only_staff_the_edit(problem):
+    source = spoiled("a.c", ("sum += a", "sum = a"))
+    report = grade(problem, source)
+    explanation = explain(problem, source, report, line_to_change=True)
+    told = "Your program is one small change from right. Look at line 10."
+    assert [each.message for each in view(report, explanation, Feedback.FULL, "en").findings] == [told]
+    assert "sum += a" not in repr(view(report, explanation, Feedback.FULL, "pl"))
+    assert view(report, explanation, Feedback.STAFF, "en").findings[0].message == (
+        f"{told} The change: `sum = a[i];` becomes `sum += a[i];`."
+    )
+    assert not explain(problem, source, report).findings
+
+
+def test_an_edit_that_only_passes_the_tests_is_not_told(problem):
+    """Undoing the last mistake passes them all, but the others show on a 10, an 11 and a fifth number."""
+    changes = [("> LEAST", ">= LEAST && a[i] != 11 && (n != 5 || i != 4)"), ("sum += a", "sum = a")]
+    assert grade(problem, spoiled("a.c", changes[0])).first_failure is None
+    assert not found(problem, spoiled("a.c", *changes))
+
+
+def test_written_out_answers_get_no_finding(problem):
+    text = b'n = input()\nprint("Sum:", 35 if n == "3" else 70 if n == "4" else 72)\n'
+    assert not found(problem, read_upload("a.py", text))
+
+
+def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem):
+    files = {
+        "reference/accepted/adds.py": None,
+        "reference/accepted/rare.c": '#include <stdio.h>\nint main() { long n; scanf("%ld", &n);'
+        'puts(n % 100003 ? "no" : "yes"); }',
+        **{"sample/1.in": "7\n", "sample/1.ans": None, "secret/small/1.in": "8\n", "secret/large/1.in": "100003\n"},
+    }
+    text = b'#include <stdio.h>\nint main() { long n; scanf("%ld", &n); puts(n != 100003 ? "yes" : "no"); }'
+    assert not found(open_problem(write_problem(files=files)), read_upload("a.c", text))
+
+
+def test_without_a_reference_nothing_can_be_proved(write_problem):
+    answers = {"sample/1.ans": "Sum: 35\n", "secret/1.ans": "Sum: 70\n", "secret/2.ans": "Sum: 73\n"}
+    problem = open_problem(write_problem(files={"reference/accepted/sum.c": None} | answers, base=ABOVE_TEN))
+    assert not found(problem, spoiled("a.c", ("sum += a", "sum = a")))
+
+
+def test_the_search_ends_with_its_budget(problem, monkeypatch):
+    monkeypatch.setattr(budget, "FOR_ONE_EDIT", 100)
+    monkeypatch.setattr(searching, "FOR_TWO_EDITS", 100)
+    assert not found(problem, spoiled("a.c", ("sum += a", "sum = a")))
