@@ -175,7 +175,7 @@ class _Changer:
         dice = self._dice
         if dice.random() < 0.6:
             # One substitution for the whole input keeps what was equal, as in a palindrome.
-            table = {}
+            table: dict[int, str] = {}
             for alphabet in self._alphabets[1:]:
                 table |= dict(zip(map(ord, alphabet), dice.sample(alphabet, len(alphabet)), strict=True))
             words = [word if word in self._keywords else word.translate(table) for word in words]

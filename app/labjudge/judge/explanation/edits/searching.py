@@ -1,14 +1,14 @@
 """The search for one edit, and then for two, that make a program right."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from labjudge.domain.reports import Report
 from labjudge.judge.explanation.edits.budget import FOR_TWO_EDITS, Budget, Spent
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.further_inputs import Trial, further_inputs, small_tests
 from labjudge.judge.explanation.edits.proving import Prover
-from labjudge.judge.explanation.edits.sifting import Lead, Sieve
+from labjudge.judge.explanation.edits.sifting import Sieve
 from labjudge.judge.explanation.edits.switching import Builder
 from labjudge.languages.editors import EDITORS
 from labjudge.languages.source import Source
@@ -43,32 +43,31 @@ class _Search:
         sieve = Sieve(self._builder, source, self._tests, self._further)
         if edit := self._proved_edit(sieve, source):
             return (edit,)
-        leads, left = _best(sieve.leads), FOR_TWO_EDITS
-        for at, first in enumerate(leads):
+        budget = self._builder.budget
+        budget.left = FOR_TWO_EDITS
+        try:
+            leads = sieve.leads()[:_MAX_LEADS]
+        except Spent:
+            return ()
+        for first in leads:
             # The best leads get the most.
-            share = self._builder.budget.left = left if at == len(leads) - 1 else left // 2
+            reserved = 0 if first is leads[-1] else budget.left // 2
+            budget.left -= reserved
             edited = first.applied_to(source)
             if second := self._proved_edit(Sieve(self._builder, edited, self._tests, self._further), edited):
                 alone = second.without(first)
                 return (alone,) if alone and self._prover.proves(alone.applied_to(source)) else (first, second)
-            left -= share - self._builder.budget.left
+            budget.left += reserved
         return ()
 
     def _proved_edit(self, sieve: Sieve, source: Source) -> Edit | None:
-        with suppress(Spent):
-            if self._prover.proofs_left > 0 and sieve.prepare():
-                for edit in sieve.passing(self._sifting):
-                    if self._prover.proves(edit.applied_to(source)):
-                        return edit
-                    if self._prover.proofs_left <= 0:
-                        break
-                    self._sifting[:0] = self._prover.refutations[-1:]
+        if self._prover.proofs_left <= 0:
+            return None
+        with suppress(Spent), closing(sieve.passing(self._sifting)) as passing:
+            for edit in passing:
+                if self._prover.proves(edit.applied_to(source)):
+                    return edit
+                if self._prover.proofs_left <= 0:
+                    break
+                self._sifting[:0] = self._prover.refutations[-1:]
         return None
-
-
-def _best(leads: Sequence[Lead]) -> list[Edit]:
-    """Of those that come equally near, the likeliest."""
-    distinct: dict[tuple[float, ...], Edit] = {}
-    for lead in sorted(leads, key=lambda lead: -sum(lead.nearness)):
-        distinct.setdefault(lead.nearness, lead.edit)
-    return list(distinct.values())[:_MAX_LEADS]

@@ -1,129 +1,143 @@
 """Tries each small edit of one source on small inputs, and keeps those that pass or come nearer."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from difflib import SequenceMatcher
 from itertools import islice
 
+from labjudge.domain.cases import Produced
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.edits.candidates import candidates, sites_of
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.further_inputs import Trial
 from labjudge.judge.explanation.edits.literals import Wanted
 from labjudge.judge.explanation.edits.switching import Builder, SwitchedProgram, Trace
+from labjudge.languages.editing.sites import Rank
 from labjudge.languages.source import Source
 from labjudge.problems.tasks.task import JudgedRun
 
-# Edits in one build, in the budget that their runs take.
+# These are in the budget's units: the runs of one build's edits, and the comparison of leads.
 _BATCH_COST = 1000
+_LEADS_COST = 1000
+# The steps after which a run counts as endless, and those that any edit may take on the first input.
+_ENDLESS_COST = 60
+_FREE_COST = 1
 _MIN_BATCH = 100
-_MEASURED_TRIALS = 4
+_FAILED_TESTS = 3
+_MEASURED_TRIALS = 8
+_ALIKE_LEADS = 4
+_LEADS_WITH_OWN_BUILD = 2
 _COMPARED_BYTES = 200
-# The budget's worth of steps after which a run with no edit counts as endless, and of those that any edit may take.
-_ENDLESS_COST = 100
-_FREE_COST = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Lead:
-    """An edit that does not mend the program, but may do so with a second."""
-
-    edit: Edit
-    nearness: tuple[float, ...]
 
 
 class Sieve:
     def __init__(self, builder: Builder, source: Source, tests: Sequence[Trial], further: Sequence[Trial]) -> None:
-        self._builder, self._source = builder, source
+        self._builder, self._editor, self._source = builder, builder.editor, source
         self._sites = sites_of(source, builder.editor)
         self._tests, self._further = tests, further
         self._traces: dict[Trial, Trace] = {}
+        self._failed: list[Trial] = []
         self._order: list[Trial] = []
-        self._outputs: Counter[bytes] = Counter()
-        self.leads: list[Lead] = []
+        self._outputs: Counter[Produced] = Counter()
+        self._prospects: dict[Edit, float] = {}
 
-    def prepare(self) -> bool:
-        """Runs the program as it is. False unless a further input shows its fault: only that can vouch for an edit."""
+    def passing(self, further: Sequence[Trial]) -> Generator[Edit, None, None]:
+        """Those that pass the small tests and these inputs, which the caller may add to. Raises Spent."""
+        if not self._shows_its_fault():
+            return
+        edits = self._candidates()
+        size = max(_MIN_BATCH, _BATCH_COST // self._editor.run_cost)
+        for start in range(0, len(edits), size):
+            with closing(self._built(edits[start : start + size])) as built:
+                yield from (edit for edit, program in built if self._passes(program, edit, further))
+
+    def leads(self) -> list[Edit]:
+        """Of the edits that failed, those that may do with a second, the nearest to right first. Raises Spent."""
+        prospects = sorted(self._prospects, key=lambda edit: -self._prospects[edit])
+        dear = [edit for edit in prospects if edit.needs_own_build][_LEADS_WITH_OWN_BUILD:]
+        affordable = [edit for edit in prospects if edit not in dear]
+        measured = list(dict.fromkeys([*self._failed, *self._further]))[:_MEASURED_TRIALS]
+        by_outputs: dict[tuple[Produced, ...], tuple[float, Edit]] = {}
+        with closing(self._built(affordable[: _LEADS_COST // self._editor.run_cost // len(measured)])) as built:
+            for edit, program in built:
+                runs = [self._run(program, edit, trial) for trial in measured]
+                by_outputs.setdefault(tuple(run.execution.produced for run in runs), (sum(map(_nearness, runs)), edit))
+        return [edit for _, edit in sorted(by_outputs.values(), key=lambda lead: -lead[0])]
+
+    def _shows_its_fault(self) -> bool:
+        """Runs the program as it is. Unless it fails a further input too, those could not vouch for any edit."""
         if not self._sites:
             return False
         with self._builder.switched(self._source, self._sites) as program:
             if program is None:
                 return False
-            failed = list(islice(self._failing(program, self._tests), _MEASURED_TRIALS))
+            failed_tests = list(islice(self._failing(program, self._tests), _FAILED_TESTS))
             failed_further = list(islice(self._failing(program, self._further), 1))
-        passed = [trial for trial, trace in self._traces.items() if _is_accepted(trace.judged)]
-        self._failed = failed + failed_further
-        self._measured = [*self._failed, *passed[:1]][:_MEASURED_TRIALS]
+        self._failed = failed_tests + failed_further
         self._order = list(dict.fromkeys([*self._failed, *self._tests]))
         return bool(failed_further)
 
-    def passing(self, further: Sequence[Trial]) -> Iterator[Edit]:
-        """Those that pass the small tests and these inputs, which the caller may add to. Raises Spent."""
-        editor = self._builder.editor
-        traces = [self._traces[trial] for trial in self._failed]
-        ended = [trace.judged for trace in traces if trace.judged.check.verdict.ran_to_its_end]
-        wanted = Wanted.between((judged.execution.produced.stdout, judged.expected.stdout) for judged in ended)
-        reached = frozenset.intersection(*(trace.reached for trace in traces))
-        # One edit must lie on the way of every failing run. The first of two need not.
-        edits = candidates(self._source, editor, self._sites, traces[0].reached, wanted)
-        edits.sort(key=lambda edit: not edit.needs_own_build and edit.site not in reached and edit.rank > 1)
-        size = max(_MIN_BATCH, _BATCH_COST // editor.run_cost)
-        for batch in (edits[start : start + size] for start in range(0, len(edits), size)):
-            switchable = [edit for edit in batch if not edit.needs_own_build]
-            with self._builder.switched(self._source, self._sites, switchable) as program:
-                for edit in batch:
-                    if edit.needs_own_build:
-                        passes = self._passes_in_own_build(edit, further)
-                    else:
-                        passes = program is not None and program.has(edit) and self._passes(program, edit, further)
-                    if passes:
-                        yield edit
-
     def _failing(self, program: SwitchedProgram, trials: Sequence[Trial]) -> Iterator[Trial]:
         for trial in trials:
-            self._traces[trial] = program.trace(trial, _ENDLESS_COST * self._builder.editor.steps_per_cost)
+            self._traces[trial] = program.trace(trial, _ENDLESS_COST * self._editor.steps_per_cost)
             if not _is_accepted(self._traces[trial].judged):
                 yield trial
 
-    def _passes_in_own_build(self, edit: Edit, further: Sequence[Trial]) -> bool:
-        edited = edit.applied_to(self._source)
-        with self._builder.switched(edited, sites_of(edited, self._builder.editor), attempts=1) as program:
-            return program is not None and self._passes(program, edit, further)
+    def _candidates(self) -> list[Edit]:
+        traces = [self._traces[trial] for trial in self._failed]
+        ended = [trace.judged for trace in traces if trace.judged.check.verdict.ran_to_its_end]
+        wanted = Wanted.between((judged.execution.produced.stdout, judged.expected.stdout) for judged in ended)
+        return candidates(self._source, self._editor, self._sites, traces[0].reached, wanted)
+
+    def _built(self, edits: Sequence[Edit]) -> Generator[tuple[Edit, SwitchedProgram], None, None]:
+        """Each that compiles, in order, with a program that holds it."""
+        if not edits:
+            return
+        switchable = [edit for edit in edits if not edit.needs_own_build]
+        with self._builder.switched(self._source, self._sites, switchable) as shared:
+            for edit in edits:
+                if edit.needs_own_build:
+                    edited = edit.applied_to(self._source)
+                    with self._builder.switched(edited, sites_of(edited, self._editor), attempts=1) as own:
+                        if own:
+                            yield edit, own
+                elif shared and shared.has(edit):
+                    yield edit, shared
 
     def _passes(self, program: SwitchedProgram, edit: Edit, further: Sequence[Trial]) -> bool:
-        runs: dict[Trial, JudgedRun] = {}
-
-        def run(trial: Trial) -> JudgedRun:
-            if trial not in runs:
-                runs[trial] = program.judge(trial, None if edit.needs_own_build else edit, self._steps_for(trial))
-            return runs[trial]
-
-        failed = next((trial for trial in (*self._order, *further) if not _is_accepted(run(trial))), None)
+        judged = self._run(program, edit, self._order[0])
+        failed = self._first_failed(program, edit, further) if _is_accepted(judged) else self._order[0]
         if failed is None:
             return True
         if failed not in self._order:
             self._order.insert(1, failed)
-        first = self._measured[0]
-        if _nearness(run(first)) > _nearness(self._traces[first].judged) and self._is_new(run(first)):
-            nearness = tuple(_nearness(run(trial)) for trial in self._measured)
-            if sum(nearness) > sum(_nearness(self._traces[trial].judged) for trial in self._measured):
-                self.leads.append(Lead(edit, nearness))
+        if self._is_a_prospect(edit, judged):
+            self._prospects[edit] = _nearness(judged) + (failed not in self._tests)
         return False
 
-    def _is_new(self, judged: JudgedRun) -> bool:
-        """Many edits spoil an output in the same way."""
-        self._outputs[judged.execution.produced.stdout] += 1
-        return _is_accepted(judged) or self._outputs[judged.execution.produced.stdout] <= _MEASURED_TRIALS
+    def _first_failed(self, program: SwitchedProgram, edit: Edit, further: Sequence[Trial]) -> Trial | None:
+        trials = dict.fromkeys((*self._order[1:], *further))
+        return next((trial for trial in trials if not _is_accepted(self._run(program, edit, trial))), None)
 
-    def _steps_for(self, trial: Trial) -> int:
-        """Few on the first input, which stops most edits. An edit that passed it seldom loops."""
-        per_cost = self._builder.editor.steps_per_cost
-        if trial != self._order[0]:
-            return _ENDLESS_COST * per_cost
-        trace = self._traces[trial]
-        own_steps = trace.steps if trace.judged.check.verdict.ran_to_its_end else 0
-        return _FREE_COST * per_cost + 50 * trial.size + 16 * own_steps
+    def _is_a_prospect(self, edit: Edit, judged: JudgedRun) -> bool:
+        """Many edits spoil the first input's output in the same way, and a few of them will do."""
+        before, produced = self._traces[self._order[0]].judged, judged.execution.produced
+        if not judged.check.verdict.ran_to_its_end or produced == before.execution.produced:
+            return False
+        self._outputs[produced] += 1
+        is_promising = _nearness(judged) > _nearness(before) or edit.rank is Rank.COMMON
+        return _is_accepted(judged) or (is_promising and self._outputs[produced] <= _ALIKE_LEADS)
+
+    def _run(self, program: SwitchedProgram, edit: Edit, trial: Trial) -> JudgedRun:
+        """It may take about as many steps as the unedited program, or as the input and the answer suggest."""
+        per_cost, trace = self._editor.steps_per_cost, self._traces.get(trial)
+        steps = _ENDLESS_COST * per_cost
+        if trace and trace.judged.check.verdict.ran_to_its_end:
+            steps = _FREE_COST * per_cost + 50 * trial.size + 16 * trace.steps
+        elif trace:
+            steps = 4 * _FREE_COST * per_cost + 50 * trial.size
+        return program.judge(trial, None if edit.needs_own_build else edit, steps)
 
 
 def _is_accepted(judged: JudgedRun) -> bool:
