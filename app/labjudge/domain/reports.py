@@ -1,12 +1,15 @@
 """What grading finds. These classes are stored as JSON, so a field is only ever added, with a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from labjudge.domain.figures import Figure
 from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Message
 from labjudge.domain.text import Excerpt
 from labjudge.domain.verdicts import Verdict
+
+ONE_CHANGE = "one_change"
+"""The code of a finding that names the line to change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +109,9 @@ class Explanation:
     """Why the judge could not finish it. For staff."""
     findings: tuple[Finding, ...] = ()
     """The most telling first."""
+
+    def without_line_to_change(self) -> "Explanation":
+        return replace(self, findings=tuple(finding for finding in self.findings if finding.code != ONE_CHANGE))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from labjudge.domain.reports import Counterexample, Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.checked import misbehaving_lines
+from labjudge.judge.explanation.edits.findings import lines_to_change
 from labjudge.judge.explanation.exceptions import uncaught_exception
 from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.search import Search
@@ -19,8 +20,11 @@ from labjudge.problems.problem import Problem, Test
 from labjudge.puzzles.puzzle import Observation
 
 
-def explain(problem: Problem, source: Source, report: Report) -> Explanation:
-    """`report` is of this source on this problem. If the judge fails, what was found until then is kept."""
+def explain(problem: Problem, source: Source, report: Report, *, line_to_change: bool = False) -> Explanation:
+    """`report` is of this source on this problem. If the judge fails, what was found until then is kept.
+
+    With `line_to_change` it also searches for small edits that make the program right, which takes seconds.
+    """
     explanation = Explanation()
     if not report.needs_explanation:
         return explanation
@@ -36,6 +40,8 @@ def explain(problem: Problem, source: Source, report: Report) -> Explanation:
                 explanation = _with_counterexample(explanation, problem, runner, results)
             findings = misbehaving_lines(problem, source, results, explanation.counterexample)
             explanation = replace(explanation, findings=findings or explanation.findings)
+        if line_to_change:
+            explanation = replace(explanation, findings=explanation.findings + lines_to_change(problem, source, report))
     except Exception as fault:
         return replace(explanation, failure=describe(fault))
     finally:

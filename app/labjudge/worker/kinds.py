@@ -94,9 +94,9 @@ class ExplanationJob(ClaimedJob):
         columns = (Run.id, Run.version_digest, Run.problem_settings, Run.report)
         run = db.execute(select(*columns).where(Run.id == lease.run_id)).one()
         self._run_id: int = run.id
-        self.work = Explaining(
-            _version(db, run.version_digest, run.problem_settings), stored_upload(db, lease.submission_id), run.report
-        )
+        version = _version(db, run.version_digest, run.problem_settings)
+        setting = select(Assignment.line_to_change).join(Submission).where(Submission.id == lease.submission_id)
+        self.work = Explaining(version, stored_upload(db, lease.submission_id), run.report, db.scalars(setting).one())
 
     def store(self, db: Db, result: Result, worker: str) -> str:
         if not isinstance(result, Explanation):

@@ -54,9 +54,11 @@ class Explaining:
     version: Version
     upload: Uploaded
     report: Report
+    line_to_change: bool = False
 
     def do(self, tools: Tools) -> Explanation:
-        return explain(tools.open_problem(self.version), self.upload.source(), self.report)
+        problem, source = tools.open_problem(self.version), self.upload.source()
+        return explain(problem, source, self.report, line_to_change=self.line_to_change)
 
 
 def failure_in(result: Result) -> Message | None:

@@ -152,6 +152,10 @@ def change(
         Literal["score", "tests", "full"] | None,
         typer.Option(metavar="LEVEL", help="Students see the `score`, also the `tests`, or the `full` report."),
     ] = None,
+    line_to_change: Annotated[
+        bool | None,
+        typer.Option("--line-to-change/--no-line-to-change", help="Name the line that a small edit would mend."),
+    ] = None,
     setting: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="As in duplicates=once.")
     ] = None,
@@ -174,6 +178,7 @@ def change(
     plain = {
         "title": title, "hidden": hidden, "accept_late": accept_late, "late_penalty": late_penalty,
         "late_penalty_per": late_penalty_per, "counting": counting, "feedback": feedback,
+        "line_to_change": line_to_change,
     }  # fmt: skip
     changes: dict[str, object] = {key: value for key, value in plain.items() if value is not None}
     if opens_at is not None:

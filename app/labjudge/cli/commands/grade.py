@@ -52,7 +52,7 @@ def command(
             if report.needs_explanation:
                 from labjudge.judge.explaining import explain
 
-                explanation = explain(opened, source, report)
+                explanation = explain(opened, source, report, line_to_change=True)
     shown = view(report, explanation, Feedback.STAFF, chosen_language())
     if as_json:
         print(json.dumps(asdict(shown)))

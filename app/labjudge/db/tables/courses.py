@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from labjudge.db.tables.base import Base, CreatedAt, Id, Stored
@@ -68,6 +68,8 @@ class Assignment(Base):
     languages: Mapped[tuple[str, ...] | None] = mapped_column(Stored(tuple[str, ...]))
     """None allows all."""
     feedback: Mapped[Feedback] = mapped_column(default=Feedback.FULL)
+    line_to_change: Mapped[bool] = mapped_column(default=True, server_default=false())
+    """Off for those from before the setting existed: their staff never chose to give so much away."""
     created_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship()

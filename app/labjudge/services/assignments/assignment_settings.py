@@ -40,6 +40,8 @@ class AssignmentSettings:
     problem_settings: dict[str, str]
     """The value in force for each setting of the problem, such as `duplicates`."""
     problem_choices: dict[str, tuple[str, ...]]
+    line_to_change: bool
+    """Whether a student is told the line at which a small edit makes the program right."""
 
 
 def _for_students(level: object) -> object:
@@ -85,6 +87,7 @@ def get_settings(db: Db, actor: Actor, course: str, slug: str) -> AssignmentSett
         counting=assignment.counting,
         languages=assignment.languages,
         feedback=assignment.feedback,
+        line_to_change=assignment.line_to_change,
         problem_settings=dict(problem.settings),
         problem_choices=dict(problem.choices),
     )

@@ -17,7 +17,11 @@ def is_outputs_key(key: str) -> bool:
 
 
 def told_key(explanation: Explanation) -> str | None:
-    """By what the student is told: the diagnosis, and the kind of the first finding."""
+    """By what the student is told: the diagnosis, and the kind of the first finding.
+
+    Being one change from right is no kind of mistake: programs that share nothing else would share a note.
+    """
+    explanation = explanation.without_line_to_change()
     parts = [_spelled(explanation.diagnosis)] if explanation.diagnosis else []
     if explanation.findings:
         return _key("finding", "\n".join([*parts, _as_json(explanation.findings[0].title)]))
@@ -26,6 +30,7 @@ def told_key(explanation: Explanation) -> str | None:
 
 def told_title(explanation: Explanation) -> Message | None:
     """True of every explanation with the same key."""
+    explanation = explanation.without_line_to_change()
     diagnosis = _in_general(explanation.diagnosis) if explanation.diagnosis else None
     finding = explanation.findings[0].title if explanation.findings else None
     return say("teaching.both", first=diagnosis, second=finding) if diagnosis and finding else diagnosis or finding

@@ -119,6 +119,8 @@ def get_submission(db: Db, actor: Actor, submission_id: int, lang: Lang = "en") 
         .where(Run.id == row.run_id)
     ).one()
     feedback = Feedback.STAFF if actor.is_staff(row.course_id) else assignment.feedback
+    if explanation and not assignment.line_to_change:
+        explanation = explanation.without_line_to_change()
     summary = _summary(row, Rules.of(assignment), standing_of(db, assignment, row.user_id))
     return SubmissionView(
         **summary, progress=progress, version=version, report=view(report, explanation, feedback, lang)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from labjudge.domain.messages import Message, say
-from labjudge.domain.reports import Finding, Report
+from labjudge.domain.reports import ONE_CHANGE, Finding, Report
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.searching import mending_edits
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem
 
-CODE = "one_change"
 _QUOTED_CHARACTERS = 300
 
 
@@ -19,7 +18,9 @@ def lines_to_change(problem: Problem, source: Source, report: Report) -> tuple[F
         case (edit,):
             line = _line(source, edit)
             message = say("edits.one", place=_place(source, edit.file, line))
-            return (Finding(CODE, edit.file, line, message, say("edits.one_title"), staff_note=_told(source, [edit])),)
+            return (
+                Finding(ONE_CHANGE, edit.file, line, message, say("edits.one_title"), staff_note=_told(source, [edit])),
+            )
         case (first, second):
             return _of_two(source, first, second)
     return ()
@@ -31,10 +32,10 @@ def _of_two(source: Source, first: Edit, second: Edit) -> tuple[Finding, ...]:
     if len(places) == 1:
         [(file, line)] = places
         message = say("edits.two_in_one_line", place=_place(source, file, line))
-        return (Finding(CODE, file, line, message, title, staff_note=_told(source, [first, second])),)
+        return (Finding(ONE_CHANGE, file, line, message, title, staff_note=_told(source, [first, second])),)
     return tuple(
         Finding(
-            CODE,
+            ONE_CHANGE,
             file,
             line,
             say(wording, place=_place(source, file, line)),

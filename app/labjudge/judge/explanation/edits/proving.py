@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.checked import runs_clean
 from labjudge.judge.explanation.edits.budget import MAX_PROOFS, Budget
 from labjudge.judge.explanation.edits.further_inputs import Trial, trial_of
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
-from labjudge.problems.problem import Problem
+from labjudge.problems.problem import Problem, Test
 
 
 class Prover:
-    def __init__(self, problem: Problem, further: Sequence[Trial], budget: Budget) -> None:
-        self._problem, self._further, self._budget = problem, further, budget
+    def __init__(self, problem: Problem, tests: Sequence[Test], further: Sequence[Trial], budget: Budget) -> None:
+        """`tests` are all of the problem's, the most telling first."""
+        self._problem, self._tests, self._further, self._budget = problem, tests, further, budget
         self.proofs_left = MAX_PROOFS
         self.refutations: list[Trial] = []
         """The further inputs that exposed an edit. They will probably expose its kin."""
@@ -28,9 +30,9 @@ class Prover:
             if refutation := next((trial for trial in self._further if not self._passes(runner, trial)), None):
                 self.refutations.append(refutation)
                 return False
-            if not all(self._passes(runner, trial_of(self._problem, test)) for test in self._problem.tests):
+            if not all(self._passes(runner, trial_of(self._problem, test)) for test in self._tests):
                 return False
-        return True
+        return runs_clean(self._problem, edited, self._tests)
 
     def _passes(self, runner: Runner, trial: Trial) -> bool:
         if self._budget.is_overdue:

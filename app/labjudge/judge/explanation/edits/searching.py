@@ -31,7 +31,8 @@ def mending_edits(problem: Problem, source: Source, report: Report) -> tuple[Edi
     further = further_inputs(problem, tests, failed_first[0], budget)[: _PROVING_COST // editor.run_cost]
     if not further:
         return ()
-    return _Search(Builder(problem.task, editor, budget), Prover(problem, further, budget), tests, further).mend(source)
+    prover = Prover(problem, failed_first, further, budget)
+    return _Search(Builder(problem.task, editor, budget), prover, tests, further).mend(source)
 
 
 class _Search:

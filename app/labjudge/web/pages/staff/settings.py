@@ -82,6 +82,7 @@ def _changes(form: Form, before: AssignmentSettings, zone: str) -> SettingsChang
         "counting": form.choice("counting", "staff_settings.counting", Counting),
         "languages": None if set(languages) == set(LANGUAGES) else languages,
         "feedback": form.choice("feedback", "staff_settings.feedback", Feedback),
+        "line_to_change": form.ticked("line_to_change"),
         "problem_settings": {key: form.text(_PROBLEM + key) for key in keys},
     }
 
