@@ -161,7 +161,10 @@ def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem):
         "reference/accepted/adds.py": None,
         "reference/accepted/rare.c": '#include <stdio.h>\nint main() { long n; scanf("%ld", &n);'
         'puts(n % 100003 ? "no" : "yes"); }',
-        **{"sample/1.in": "7\n", "sample/1.ans": None, "secret/small/1.in": "8\n", "secret/large/1.in": "100003\n"},
+        "sample/1.in": "7\n",
+        "sample/1.ans": None,
+        "secret/small/1.in": "8\n",
+        "secret/large/1.in": "100003\n",
     }
     text = b'#include <stdio.h>\nint main() { long n; scanf("%ld", &n); puts(n != 100003 ? "yes" : "no"); }'
     assert not found(open_problem(write_problem(files=files)), read_upload("a.c", text))
