@@ -68,6 +68,7 @@ class SettingsChanges(TypedDict, total=False):
     counting: Counting
     languages: list[str] | None
     feedback: Annotated[Feedback, BeforeValidator(_for_students)]
+    line_to_change: bool
     problem_settings: dict[str, str]
 
 
