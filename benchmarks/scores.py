@@ -2,13 +2,14 @@
 
 Every assignment has a deadline, with others for some lab groups, and a penalty by the day; half count the last
 submission. About one submission in ten is late. The results are made up, as scores never read a report.
+A server remembers an assignment's tallies until one of its submissions changes, so it is also timed after such changes.
 """
 
 import random
 from datetime import UTC, datetime, timedelta
 
 import httpx
-from sqlalchemy import insert
+from sqlalchemy import func, insert, select, update
 
 from benchmarks.class_site import Member, enrol, new_site, serving
 from benchmarks.rows import Row
@@ -27,6 +28,7 @@ STUDENTS = 1000
 ASSIGNMENTS = 10
 USUAL = 50_000
 TARGET_SECONDS = 0.3
+WORKS = ("scores API", "scores page", "scores API, one assignment changed", "scores API, all changed")
 DEADLINE = datetime(2026, 3, 27, 22, 59, tzinfo=UTC)
 RESULTS = [
     *((Verdict.WRONG_ANSWER, score) for score in (0, 20, 45, 70)),
@@ -43,11 +45,11 @@ def measure() -> list[Row]:
         students, (ta,) = enrol(db, Role.STUDENT, STUDENTS), enrol(db, Role.TA, 1)
         assignment_ids = add_assignments(db)
         add_submissions(db, students, assignment_ids, USUAL, chance)
-        usual = _timed(db, ta)
+        usual = _timed(db, ta, assignment_ids)
         add_submissions(db, students, assignment_ids, 9 * USUAL, chance)
-        tenfold = _timed(db, ta)
+        tenfold = _timed(db, ta, assignment_ids)
     rows = []
-    for what, few, many in zip(("scores API", "scores page"), usual, tenfold, strict=True):
+    for what, few, many in zip(WORKS, usual, tenfold, strict=True):
         work = f"{what}: 1,000 students, 10 assignments"
         shown = f"{few * 1000:.0f} ms"
         rows.append(Row(f"{work}, 50,000 submissions", shown, target="under 300 ms", met=few < TARGET_SECONDS))
@@ -90,14 +92,25 @@ def add_submissions(
             db.connection().execute(insert(Submission), rows)
 
 
-def _timed(db: Db, ta: Member) -> list[float]:
+def _timed(db: Db, ta: Member, assignment_ids: list[int]) -> list[float]:
     headers = {"Authorization": f"Bearer {ta.token}", "Cookie": f"labjudge_session={ta.session}"}
     with (
         serving(db, "--no-worker") as server,
         httpx.Client(base_url=server.url, headers=headers, timeout=120, trust_env=False) as client,
     ):
         assert len(client.get("/api/v1/courses/lab/scores").json()["items"]) == STUDENTS
+
+        def api_after_changes_in(changed: list[int]) -> None:
+            with db.writing():
+                for assignment_id in changed:
+                    db.execute(update(Submission).filter_by(id=one_of[assignment_id]).values(size=1000))
+            client.get("/api/v1/courses/lab/scores").raise_for_status()
+
+        newest = select(Submission.assignment_id, func.max(Submission.id)).group_by(Submission.assignment_id)
+        one_of = dict(db.execute(newest).all())
         return medians(
             lambda: client.get("/api/v1/courses/lab/scores").raise_for_status(),
             lambda: client.get("/courses/lab/staff/scores").raise_for_status(),
+            lambda: api_after_changes_in(assignment_ids[:1]),
+            lambda: api_after_changes_in(assignment_ids),
         )

@@ -15,7 +15,7 @@ from labjudge.services.rejudges.deciding import apply_rejudge
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
 from labjudge.services.scores import marks
 from labjudge.services.site import backups
-from labjudge.services.site.backups import Contents, back_up, restore
+from labjudge.services.site.backups import SiteCounts, back_up, restore
 from labjudge.services.submissions import submitting
 from labjudge.worker.identity import identify
 from tests.fixtures.databases import on_both_databases
@@ -51,7 +51,7 @@ def test_every_row_comes_back_in_either_database_and_new_rows_can_follow(site, t
     url = postgres.url(postgres.create()) if target_kind == "postgresql" else None
     target, file = Settings(data_dir=tmp_path / "new", database_url=url), tmp_path / "backups" / "site.db"
     file.parent.mkdir()
-    assert back_up(site.settings, file) == restore(target, file) == Contents(2, 6, 2)
+    assert back_up(site.settings, file) == restore(target, file) == SiteCounts(2, 6, 2)
     assert (list(file.parent.iterdir()), file.stat().st_mode & 0o077) == ([file], 0)
     with open_database(target) as restored, restored.session() as db:
         assert every_row(restored) == every_row(site.database)

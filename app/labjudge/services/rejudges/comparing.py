@@ -9,6 +9,7 @@ from labjudge.db.tables.rejudges import Outcome, RejudgeItem
 from labjudge.db.tables.submissions import Run, RunExplanation
 from labjudge.domain.reports import Report, TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.services.rejudges.items import TestChange
 from labjudge.services.submissions.runs import add_explanation
 
 
@@ -16,22 +17,28 @@ def store_comparison(db: Db, rejudge_id: int, new: Run) -> None:
     item = db.get_one(RejudgeItem, (rejudge_id, new.submission_id))
     old = db.get_one(Run, item.old_run_id)
     outcome = _outcome(old, new)
-    difference = first_difference(old.report, new.report) if outcome is Outcome.CHANGED else (None, None, None)
     needs_explanation = new.report.needs_explanation and not _keep_explanation(db, old, new)
     item.new_run_id, item.outcome, item.needs_explanation = new.id, outcome, needs_explanation
     item.cpu_ms = sum(test.cpu_ms for test in new.report.tests)
-    item.test, item.test_old_verdict, item.test_new_verdict = difference
+    if outcome is Outcome.CHANGED and (test := first_difference(old.report, new.report)):
+        item.test, item.test_old_verdict, item.test_new_verdict = test.name, test.old_verdict, test.new_verdict
 
 
-def first_difference(old: Report, new: Report) -> tuple[str | None, Verdict | None, Verdict | None]:
-    """A test's name, with its old and new verdict. One that was added or removed and passes is the last resort."""
+def first_difference(old: Report, new: Report) -> TestChange | None:
+    """A test that was added or removed and passes is the last resort."""
     before, after = ({test.name: test for test in report.tests} for report in (old, new))
     differing = [
-        (name, before[name].verdict if name in before else None, after[name].verdict if name in after else None)
+        TestChange(
+            name, before[name].verdict if name in before else None, after[name].verdict if name in after else None
+        )
         for name in after | before
         if _earned(before.get(name)) != _earned(after.get(name))
     ]
-    return min(differing, key=lambda found: {*found[1:]} == {None, Verdict.ACCEPTED}, default=(None, None, None))
+    return min(differing, key=_is_harmless, default=None)
+
+
+def _is_harmless(test: TestChange) -> bool:
+    return {test.old_verdict, test.new_verdict} == {None, Verdict.ACCEPTED}
 
 
 def _earned(test: TestResult | None) -> object:

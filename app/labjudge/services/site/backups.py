@@ -29,13 +29,13 @@ _DRAFTS, _DRAFT = ".labjudge-", "draft"
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class SiteCounts:
     courses: int
     users: int
     submissions: int
 
 
-def back_up(settings: Settings, file: Path) -> Contents:
+def back_up(settings: Settings, file: Path) -> SiteCounts:
     """The site as it was at one instant. Nobody waits for it, and the database is neither changed nor migrated."""
     url = database_url(settings)
     if url.drivername == "sqlite" and not Path(url.database or "").is_file():
@@ -50,14 +50,14 @@ def back_up(settings: Settings, file: Path) -> Contents:
         stack.callback(engine.dispose)
         _write_snapshot(engine, draft)
         with _opened(draft) as written:
-            contents = _contents(written)
+            contents = _counts(written)
         _sync(draft)
         draft.rename(file)
     _sync(file.parent)
     return contents
 
 
-def restore(settings: Settings, file: Path, *, replace: bool = False) -> Contents:
+def restore(settings: Settings, file: Path, *, replace: bool = False) -> SiteCounts:
     """In one transaction, into a database that is empty, or whose site is to be replaced and is not running."""
     with _up_to_date(file) as backup, open_database(settings) as database, database.session() as db:
         if database.sqlite and file.samefile(database.engine.url.database or ""):
@@ -66,7 +66,7 @@ def restore(settings: Settings, file: Path, *, replace: bool = False) -> Content
             _require_vacant(db, replace)
             delete_rows(db.connection())
             copy_rows(backup, db.connection())
-        return _contents(backup)
+        return _counts(backup)
 
 
 def abandoned_drafts(folder: Path) -> list[Path]:
@@ -163,7 +163,7 @@ def _migrated(file: Path) -> Engine:
 def _require_vacant(db: Db, replace: bool) -> None:
     if db.scalar(select(WorkerRecord.id).where(ALIVE).limit(1)):
         raise Conflict("backup.running")
-    present = _contents(db.connection())
+    present = _counts(db.connection())
     if (present.courses or present.users) and not replace:
         raise Conflict("backup.occupied", users=present.users, submissions=present.submissions)
 
@@ -175,9 +175,9 @@ def _revision(connection: Connection) -> str | None:
     return revision
 
 
-def _contents(connection: Connection) -> Contents:
+def _counts(connection: Connection) -> SiteCounts:
     counts = (connection.scalar(select(func.count()).select_from(table)) for table in (Course, User, Submission))
-    return Contents(*(count or 0 for count in counts))
+    return SiteCounts(*(count or 0 for count in counts))
 
 
 def _sync(path: Path) -> None:

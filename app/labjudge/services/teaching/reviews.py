@@ -1,6 +1,5 @@
 """A course's submissions for staff to read through, and the marks on those that they have read."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -107,19 +106,23 @@ def course_submissions(
         counted = counted_submission_ids(db, *assignments)
         chosen = chosen.where(Submission.id.in_(bindparam("counted", counted, expanding=True, literal_execute=True)))
     ids, total = paging.fetch(db, _narrowed(chosen, only))
-    rows = db.execute(_DETAILS.where(Submission.id.in_([each.id for each in ids]))).all()
-    stood = standings(db, assignments, Membership.user_id.in_({user_id for user_id, *_ in rows}))
-    counting = {standing.submission for standing in stood.values()}
-    listed: list[Sequence[Any]] = [(*row[1:], row.id in counting) for row in rows]
-    return paging.page([ListedSubmission(*fields) for fields in listed], total)
+    rows = db.execute(_DETAILS.where(Submission.id.in_([each.id for each in ids]))).mappings().all()
+    authors = Membership.user_id.in_({row["user_id"] for row in rows})
+    counting = {standing.submission for standing in standings(db, assignments, authors).values()}
+    listed = []
+    for row in rows:
+        columns = {name: value for name, value in row.items() if name != "user_id"}
+        listed.append(ListedSubmission(**columns, counts=row["id"] in counting))
+    return paging.page(listed, total)
 
 
 _REVIEWED = select(Review.submission_id).where(Review.submission_id == Submission.id).exists()
 _DETAILS: Select[*tuple[Any, ...]] = (
-    select(Submission.user_id, Submission.id, Assignment.slug, User.login, User.name, Membership.lab_group)
+    select(Submission.user_id, Submission.id, Assignment.slug.label("assignment"), User.login.label("user"))
+    .add_columns(User.name, Membership.lab_group)
     .add_columns(Submission.filename, Submission.language, Submission.created_at)
-    .add_columns(STATUS, Submission.verdict, Submission.score, _REVIEWED)
-    .add_columns(select(func.count()).where(Comment.submission_id == Submission.id).scalar_subquery())
+    .add_columns(STATUS, Submission.verdict, Submission.score, _REVIEWED.label("reviewed"))
+    .add_columns(select(func.count()).where(Comment.submission_id == Submission.id).label("comments"))
     .join_from(Submission, Assignment)
     .join(User, User.id == Submission.user_id)
     .join(Membership, (Membership.user_id == User.id) & (Membership.course_id == Assignment.course_id))
