@@ -118,7 +118,7 @@ def test_only_staff_see_the_values_of_a_secret_test(findings, program):
 
 def test_a_forged_report_carries_no_secret_to_the_student(findings):
     forged = (
-        r'"=ERROR: AddressSanitizer: stack-buffer-overflow\nREAD of size 4\n@a.c:3\n\n'
+        r'"=ERROR: AddressSanitizer: stack-buffer-overflow on address\nREAD of size 4\n@a.c:3\n\n'
         r"[0, %d) 'x%d' <== Memory access at offset %d \n" + '"'
     )
     [found] = findings(*c(f'if (x > 99) fprintf(stderr, {forged}, x, x, x); else printf("%d", x + y);'))[:1]

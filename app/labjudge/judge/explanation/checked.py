@@ -10,11 +10,12 @@ from labjudge.domain.reports import Counterexample, Finding, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.languages.compiling import Build
 from labjudge.languages.defects.defect import Defect
-from labjudge.languages.defects.registry import DEFECTS
+from labjudge.languages.defects.registry import DEFECTS, memory_error
 from labjudge.languages.recipe import Checks
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test
 from labjudge.problems.tasks.checked_runs import CheckedBuilds, CheckedCase
+from labjudge.problems.tasks.task import ANSWER
 
 MAX_INPUTS = 4
 MAX_PASSED_INPUTS = 3
@@ -33,6 +34,8 @@ class _Input:
     limits: Limits
     verdict: Verdict
     secret: bool
+    only_unclean: bool = False
+    """Its answer is right, and it failed the demand for clean memory."""
 
 
 def misbehaving_lines(
@@ -94,9 +97,12 @@ def _failing_inputs(
     )
     slow = [each for each in failed if each[1].verdict.exceeded_a_limit]
     chosen = [each for each in failed if not each[1].verdict.exceeded_a_limit][:MAX_INPUTS] or slow[:1]
-    inputs = [_Input(test.case(), test.limits, result.verdict, not test.sample) for test, result in chosen]
+    inputs = [
+        _Input(test.case(), test.limits, result.verdict, not test.sample, ANSWER in result.parts)
+        for test, result in chosen
+    ]
     if inputs and example and not example.secret and (case := _case_of(example)):
-        inputs.insert(0, _Input(case, inputs[0].limits, example.verdict, secret=False))
+        inputs.insert(0, replace(inputs[0], case=case, verdict=example.verdict, secret=False))
     return list(dict.fromkeys(inputs))
 
 
@@ -110,6 +116,9 @@ def _case_of(example: Counterexample) -> Case | None:
 
 
 def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
+    if failing.only_unclean:
+        yield from filter(None, [memory_error(CheckedCase(builds, failing.case, failing.limits))])
+        return
     cpu_ms = _ENDLESS_CPU_MS if failing.verdict is Verdict.TIME_LIMIT else MAX_CPU_MS
     rerun = CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
     yield from DEFECTS[builds.source.language.name](rerun)

@@ -26,6 +26,7 @@ _ERROR_OF = {
     "EAssertionFailed": 227,
 }
 _DEFECT_OF = {106: "bad_input", 200: "division_by_zero", 208: "division_by_zero", 215: "overflow", 227: "assertion"}
+_UNSET_WARNING = r'(?m)^(.+)\((\d{1,9}),\d+\) Warning: Local variable "(\w+)" does not seem to be initialized'
 _ALLOCATES = r"(?i)\b(?:new|getmem|allocmem|reallocmem|strnew|stralloc)\s*\(|\.\s*create\w*"
 _RELEASES = r"(?i)\b(?:dispose|freemem|freeandnil)\s*\(|\.\s*(?:free|destroy)\b"
 
@@ -137,14 +138,12 @@ def _probed(source: Source, place: Place) -> Source:
 
 def _unset_variable(rerun: Rerun, trace: Trace) -> Defect | None:
     """The checked build fills local variables with a pattern. If that shows, it is the one that fpc suspects."""
-    warned = re.findall(
-        r'(?m)^(.+)\((\d{1,9}),\d+\) Warning: Local variable "(\w+)" does not seem to be init', trace.log
-    )
-    if len({name for _, _, name in warned}) != 1 or not rerun.behaves_differently(Checks.ERRORS):
+    warnings = re.findall(_UNSET_WARNING, trace.log)
+    warned = [(place, name) for file, line, name in warnings if (place := place_in(rerun.source, file, int(line)))]
+    if len({name for _, name in warned}) != 1 or not rerun.behaves_differently(Checks.ERRORS):
         return None
-    file, line, name = warned[0]
-    place = place_in(rerun.source, file, int(line))
-    return defect("uninitialised", place, "unset_local", name=name) if place else None
+    place, name = warned[0]
+    return defect("uninitialised", place, "unset_local", name=name)
 
 
 def _leak(trace: Trace) -> Defect | None:

@@ -13,9 +13,15 @@ DEFECTS: dict[str, Callable[[Rerun], Iterator[Defect]]] = {
     "java": java.defects,
     "python": python.defects,
 }
-# These decide points, so each raises JudgeFailure where it cannot check. The other languages collect their garbage.
-MEMORY_ERROR: dict[str, Callable[[Rerun], Defect | None]] = {
+# The other languages collect their garbage, and check every index.
+_MEMORY_ERROR: dict[str, Callable[[Rerun], Defect | None]] = {
     "c": c_family.memory_error,
     "cpp": c_family.memory_error,
     "pascal": pascal.memory_error,
 }
+
+
+def memory_error(rerun: Rerun) -> Defect | None:
+    """This decides points, so it raises JudgeFailure where it cannot check."""
+    find = _MEMORY_ERROR.get(rerun.source.language.name)
+    return find(rerun) if find else None

@@ -5,7 +5,6 @@ The plain build alone is timed, measured and compared, so that the checks' cost 
 
 import threading
 from dataclasses import dataclass, field, fields, replace
-from weakref import WeakKeyDictionary
 
 from labjudge.checkers.checker import Check
 from labjudge.domain.cases import Case
@@ -13,15 +12,14 @@ from labjudge.domain.limits import Limits
 from labjudge.domain.messages import say
 from labjudge.domain.verdicts import Verdict
 from labjudge.languages.compiling import Build
-from labjudge.languages.defects.registry import MEMORY_ERROR
+from labjudge.languages.defects.registry import memory_error
 from labjudge.languages.language import Program
 from labjudge.languages.recipe import Checks, Recipe
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
-from labjudge.problems.problem import ANSWER
 from labjudge.problems.tasks.building import BuildStep, Compiler
 from labjudge.problems.tasks.checked_runs import CheckedBuilds, CheckedCase
-from labjudge.problems.tasks.task import Task
+from labjudge.problems.tasks.task import ANSWER, Task
 
 
 def with_memory_checks(task: Task) -> Task:
@@ -63,29 +61,32 @@ class RepeatableBuild:
         return replace(build, program=_RebuildableProgram(**plain, rebuilder=rebuilder))
 
 
-class MemoryInspection:
-    def __init__(self) -> None:
-        self._beside: WeakKeyDictionary[Runner, CheckedBuilds] = WeakKeyDictionary()
+class _RunnerWithChecks(Runner):
+    """The sandboxes of the checked builds end with its own."""
 
-    def inspect(self, task: Task, runner: Runner, case: Case, limits: Limits, passed: Check) -> Check:
-        memory_error = MEMORY_ERROR.get(runner.program.language.name)
-        if not (limits.clean_memory and memory_error):
+    def __init__(self, task: Task, program: _RebuildableProgram) -> None:
+        super().__init__(program, task.policy)
+        rebuilder = program.rebuilder
+        self.checked = self.enter_context(CheckedBuilds(rebuilder.source, rebuilder.build, task.policy, task.run_step))
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryInspection:
+    def runner(self, task: Task, program: Program) -> Runner:
+        if isinstance(program, _RebuildableProgram):
+            return _RunnerWithChecks(task, program)
+        return Runner(program, task.policy)
+
+    def inspect(self, runner: Runner, case: Case, limits: Limits, passed: Check) -> Check:
+        if not limits.clean_memory:
             return passed
-        builds = self._checked_builds(task, runner)
-        found = memory_error(CheckedCase(builds, case, limits))
+        if not isinstance(runner, _RunnerWithChecks):
+            raise TypeError("the program was not built by this task")
+        source = runner.checked.source
+        found = memory_error(CheckedCase(runner.checked, case, limits))
         if found is None:
             return passed
         message = say("defects.unclean", defect=found.message)
-        if found.place and len(builds.source.files) > 1:
+        if found.place and len(source.files) > 1:
             message = say("defects.unclean_in", defect=found.message, file=found.place.file)
         return Check(Verdict.RUNTIME_ERROR, "", message, found.with_values, parts=(*passed.parts, ANSWER))
-
-    def _checked_builds(self, task: Task, runner: Runner) -> CheckedBuilds:
-        """Their sandboxes end with the runner's."""
-        if runner not in self._beside:
-            program = runner.program
-            if not isinstance(program, _RebuildableProgram):
-                raise TypeError("the program was not built by this task")
-            builds = CheckedBuilds(program.rebuilder.source, program.rebuilder.build, task.policy, task.run_step)
-            self._beside[runner] = runner.enter_context(builds)
-        return self._beside[runner]
