@@ -17,6 +17,8 @@ class Limits:
     threads: int = 16
     same_for_all_languages: bool = False
     """No language gets an allowance of time, as in a Kattis package."""
+    clean_memory: bool = False
+    """It may not leak memory, overrun it, or use it after it was freed."""
 
     @property
     def wall_ms(self) -> int:

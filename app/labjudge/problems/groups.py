@@ -13,6 +13,7 @@ from labjudge.domain.messages import say, verbatim
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.files.testfiles import natural_order
 from labjudge.problems.problem import Group
+from labjudge.problems.tasks.task import ANSWER
 
 DEFAULT_POINTS = 100
 MAX_POINTS = 100_000
@@ -43,7 +44,22 @@ def read_plan(manifest: Table, names: Iterable[str], parts: Sequence[str]) -> Pl
             _change(limits, tests.of_group(name, table), table.table("limits"))
     for pattern, table in general.table("tests").tables():
         _change(limits, tests.matching(pattern, general, "tests"), table)
-    return Plan(tuple(groups), limits)
+    return _with_memory_checks(Plan(tuple(groups), limits), tables, tests)
+
+
+def _with_memory_checks(plan: Plan, tables: dict[str, Table], tests: "_Tests") -> Plan:
+    """A test may be in another group too, which then asks only for its answer."""
+    checked = {name: table for name, table in tables.items() if table.choice("check", ("memory",))}
+    if not checked:
+        return plan
+    for table in checked.values():
+        if "part" in table:
+            raise table.refusal("part", "problems.either_key", other="check")
+    names = {test for name, table in checked.items() for test in tests.of_group(name, table)}
+    return Plan(
+        tuple(group if group.name in checked else replace(group, part=group.part or ANSWER) for group in plan.groups),
+        {name: replace(limits, clean_memory=name in names) for name, limits in plan.limits.items()},
+    )
 
 
 def in_hundredths(points: Iterable[float]) -> list[float]:
@@ -91,7 +107,7 @@ def _groups(tables: dict[str, Table], tests: _Tests, parts: Sequence[str]) -> li
     if not tables:
         return [Group("all", say("problems.all_tests"), float(DEFAULT_POINTS), tuple(tests.names))]
     for table in tables.values():
-        table.only("title", "points", "tests", "part", "limits")
+        table.only("title", "points", "tests", "part", "limits", "check")
     given = [table.number("points", 0.01, MAX_POINTS) for table in tables.values()]
     if any(given) and not all(given):
         raise list(tables.values())[given.index(None)].refusal("points", "problems.points_missing")

@@ -67,8 +67,8 @@ def test_a_leak_an_overrun_or_a_use_after_free_costs_only_the_memory_group(judge
 @pytest.mark.parametrize(
     "program",
     [
-        c("char *p = strdup(\"\"); kept = malloc(8); *kept = malloc(0); if (x) exit(0);", "void **kept;"),
-        c("kept = malloc(8); atexit(tidy); fopen(\"main\", \"r\");", "void *kept; void tidy(void) { free(kept); }"),
+        c('char *p = strdup(""); kept = malloc(8); *kept = malloc(0); if (x) exit(0);', "void **kept;"),
+        c('kept = malloc(8); atexit(tidy); fopen("main", "r");', "void *kept; void tidy(void) { free(kept); }"),
         c("int m[2][2] = {0}; x = m[0][3] + twice(2000000000);", "inline int twice(int n) { return 2 * n; }"),
         c("for (int i = 0; i < 300000; i++) free(malloc(999));"),
         cpp(

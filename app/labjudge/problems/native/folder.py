@@ -107,7 +107,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         picture=partial(find_picture, contents, ""),
         code_page_notes=tuple if "encoding" in manifest else partial(code_page_notes, contents),
         with_settings=partial(read_folder, contents),
-        task=task,
+        task=_with_inspection(task, tests),
         validator=read_validator(contents, manifest),
         show_generated_secrets=manifest.flag("show_generated_secrets"),
         closers=(*judging.closers, *([generator.close] if generator else [])),
@@ -119,6 +119,14 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         return write_statement(problem, Sources(contents, find_statements(contents, "", "statement"), shown), lang)
 
     return replace(problem, statement=statement)
+
+
+def _with_inspection(task: Task, tests: Iterable[Test]) -> Task:
+    if not any(test.limits.clean_memory for test in tests):
+        return task
+    from labjudge.problems.tasks.memory import with_memory_checks
+
+    return with_memory_checks(task)
 
 
 def _in_its_encoding(contents: Contents, manifest: Table) -> Table:

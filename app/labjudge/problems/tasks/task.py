@@ -9,11 +9,12 @@ import hashlib
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from labjudge.checkers.checker import Check, Checker
 from labjudge.domain.cases import Case, Produced
 from labjudge.domain.limits import Limits
+from labjudge.domain.verdicts import Verdict
 from labjudge.languages.recipe import PLAIN, Recipe
 from labjudge.problems.tasks.building import BuildStep, PlainBuild
 from labjudge.problems.tasks.checking import CheckStep, PlainCheck
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from labjudge.languages.running import Runner
     from labjudge.languages.source import Source
 
+# The part that a right answer still earns when it fails an inspection.
+ANSWER = "answer"
 _KEPT_BUILDS = 2
 
 
@@ -39,6 +42,14 @@ class JudgedRun:
     checker: Checker
 
 
+class Inspection(Protocol):
+    """A further demand on a program whose answer is right, such as that for clean memory."""
+
+    def runner(self, task: "Task", program: "Program") -> "Runner": ...
+
+    def inspect(self, runner: "Runner", case: Case, limits: Limits, passed: Check) -> Check: ...
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Task:
     """A kind of assignment is this with other values. A step is a frozen dataclass, as `digest` covers its repr."""
@@ -49,6 +60,7 @@ class Task:
     build_step: BuildStep = field(default_factory=PlainBuild)
     run_step: RunStep = field(default_factory=PlainRun)
     check_step: CheckStep = field(default_factory=PlainCheck)
+    inspection: Inspection | None = None
     _kept: deque[tuple["Source", "Build"]] = field(
         default_factory=lambda: deque(maxlen=_KEPT_BUILDS), init=False, repr=False, compare=False
     )
@@ -88,7 +100,7 @@ class Task:
         """A sandbox for any number of runs, to be entered."""
         from labjudge.languages.running import Runner
 
-        return Runner(program, self.policy)
+        return self.inspection.runner(self, program) if self.inspection else Runner(program, self.policy)
 
     def run(self, runner: "Runner", case: Case, limits: Limits) -> Execution:
         return self.run_step.run(runner, case, limits)
@@ -102,4 +114,6 @@ class Task:
             check = Check(failure.verdict, "", failure.message, failure.detail)
         else:
             check = self.check(case, expected, execution.produced, checker)
+        if self.inspection and check.verdict is Verdict.ACCEPTED:
+            check = self.inspection.inspect(runner, case, limits, check)
         return JudgedRun(case, expected, execution, check, checker)
