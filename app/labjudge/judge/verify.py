@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from labjudge.checkers.checker import Check
-from labjudge.domain.cases import Produced
+from labjudge.domain.cases import Case, Produced
 from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.messages import LANGS, Message, say
 from labjudge.domain.reports import TestResult
+from labjudge.domain.text import excerpt
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.search import MAX_OFFERED
+from labjudge.judge.explanation.shrinking.cases import NONSENSE
 from labjudge.judge.faults import describe
 from labjudge.judge.score import score
 from labjudge.judge.verify_solution import HEADROOM, VerifiedSolution, verify_solution
@@ -23,6 +25,7 @@ __all__ = ["Verification", "VerifiedSolution", "verify"]
 
 MAX_FINDINGS = 20
 
+_QUOTED_BYTES = 100
 _NONSENSE = (b"", b"?! not an answer\n", b"\xff\xfe\x00\n")
 
 
@@ -57,7 +60,7 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
     steps, solutions = len(problem.solutions) + 1, []
     try:
         report(0, steps)
-        for check in (_check_tests, _check_checker, _check_silence, _check_generator, _check_secrecy, _check_statement):
+        for check in _CHECKS:
             # One cause, such as a reference that does not compile, would be reported by each step and solution.
             if not record.findings:
                 with record.step():
@@ -78,6 +81,27 @@ def verify(problem: Problem, progress: Callable[[int, int], None] | None = None)
     return Verification(
         not record.findings, tuple(record.findings[:MAX_FINDINGS]), tuple(record.notes), tuple(solutions)
     )
+
+
+def _check_validity(record: _Record) -> None:
+    """A package's validators may be in a language that labjudge lacks, and its own judge has passed its tests."""
+    problem, validator = record.problem, record.problem.validator
+    if not validator:
+        return
+    try:
+        objections = [(test.name, validator.objection(test.case(), test.name)) for test in problem.tests]
+    except JudgeFailure as failure:
+        if not problem.imported:
+            raise
+        record.notes.append(say("validation.unusable", reason=failure.message))
+        return
+    invalid = [say("verify.invalid_test", test=name, reason=reason) for name, reason in objections if reason]
+    (record.notes if problem.imported else record.findings).extend(invalid[:MAX_FINDINGS])
+    first = problem.tests[0]
+    case, nonsense = first.case(), NONSENSE.encode()
+    files = tuple((name, nonsense) for name, _ in case.files)
+    if case.stdin and not validator.objection(Case(case.args, nonsense, files), first.name):
+        record.notes.append(say("validation.accepts_nonsense"))
 
 
 def _check_tests(record: _Record) -> None:
@@ -149,6 +173,10 @@ def _check_generator(record: _Record) -> None:
         for case in problem.inputs.fresh():
             if problem.puzzle:
                 problem.puzzle.validate(case)
+            if problem.validator and (reason := problem.validator.objection(case, problem.tests[0].name)):
+                shown = repr(excerpt(case.stdin, _QUOTED_BYTES).text)
+                record.findings.append(say("validation.generated_invalid", input=shown, reason=reason))
+                return
             problem.answers.solve(case)
         if not problem.inputs.is_repeatable():
             record.findings.append(say("verify.generator_varies"))
@@ -168,3 +196,14 @@ def _check_secrecy(record: _Record) -> None:
 def _check_statement(record: _Record) -> None:
     if not all([record.problem.statement(lang) for lang in LANGS]):  # noqa: C419  (each language may have a mistake)
         record.notes.append(say("verify.no_statement"))
+
+
+_CHECKS = (
+    _check_validity,
+    _check_tests,
+    _check_checker,
+    _check_silence,
+    _check_generator,
+    _check_secrecy,
+    _check_statement,
+)

@@ -141,6 +141,8 @@ class Problem:
     show_generated_secrets: bool = False
     """A counterexample that the search made up may be shown even if it happens to be a secret test."""
     validator: Validator | None = None
+    solver: Callable[[Case], Produced] | None = None
+    """With no reference: an accepted solution, which answers shrunk inputs and never a test."""
 
     @property
     def max_score(self) -> float:

@@ -14,6 +14,7 @@ from labjudge.problems.files.saved import code_page_notes, read_text
 from labjudge.problems.files.testfiles import checked_arguments, read_case
 from labjudge.problems.groups import DEFAULT_POINTS, MAX_OUTPUT_MIB, MAX_POINTS
 from labjudge.problems.kattis.data import Node, read_data_tree
+from labjudge.problems.kattis.input_validators import accepted_solver, read_input_validators
 from labjudge.problems.kattis.metadata import Metadata, read_metadata
 from labjudge.problems.kattis.rules import read_rules, refuse_custom_graders
 from labjudge.problems.kattis.scoring import Rule, groups_of
@@ -48,6 +49,8 @@ def read_package(contents: Contents) -> Problem:
     solutions, timed = read_submissions(contents, metadata, list(answers), max_score, notes)
     task = Task()
     limits = replace(limits, cpu_ms=time_limit_ms(contents, metadata, task, timed, tests, notes))
+    validator = read_input_validators(contents, metadata, root)
+    solver = accepted_solver(contents, solutions, task) if validator else None
 
     folder = next((each for each in _STATEMENT_FOLDERS if find_statements(contents, each, "problem")), "statement/")
     statements = find_statements(contents, folder, "problem")
@@ -67,7 +70,9 @@ def read_package(contents: Contents) -> Problem:
         notes=tuple(notes[-MAX_NOTES:]),
         code_page_notes=partial(code_page_notes, contents),
         task=task,
-        closers=tuple(program.close for program in validators.programs),
+        validator=validator,
+        solver=partial(solver.on, limits=limits, occasion=say("problems.on_generated", args="-")) if solver else None,
+        closers=tuple(program.close for program in (*validators.programs, solver) if program),
     )
 
     @cache  # turning LaTeX into Markdown is slow

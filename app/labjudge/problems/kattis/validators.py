@@ -1,6 +1,7 @@
 """A package's output validators as checkers: the default one with its flags, or the package's own programs."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -58,7 +59,7 @@ class Validators:
         if names and metadata.legacy and not metadata.custom_validation:
             notes.append(say("kattis.validator_ignored", name=names[0]))
             names = []
-        self.programs = tuple(self._runners(name) for name in names)
+        self.programs = tuple(runners(contents, name, metadata.constants) for name in names)
         self._limits = Limits(
             cpu_ms=round(
                 1000 * min(metadata.limits.number("validation_time", 0.1, 1e6) or VALIDATION_SECONDS, MAX_SECONDS)
@@ -94,12 +95,12 @@ class Validators:
             float_relative_tolerance=options.get("float_relative_tolerance"),
         )
 
-    def _runners(self, name: str) -> RunnerPool:
-        contents, constants = self._contents, self._metadata.constants
-        if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
-            # A script starts other programs, which only a compiler's sandbox allows.
-            return RunnerPool(name, partial(scripted_program, contents, name, constants), COMPILER)
-        return RunnerPool(name, partial(compiled_validator, contents, name, constants), CHECKER)
+
+def runners(contents: Contents, name: str, constants: Mapping[str, str]) -> RunnerPool:
+    if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
+        # A script starts other programs, which only a compiler's sandbox allows.
+        return RunnerPool(name, partial(scripted_program, contents, name, constants), COMPILER)
+    return RunnerPool(name, partial(compiled_validator, contents, name, constants), CHECKER)
 
 
 def words(table: Table, key: str) -> tuple[str, ...]:
