@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from labjudge.domain.cases import Case
 from labjudge.domain.figures import Figure
 from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Message
@@ -100,6 +101,14 @@ class Counterexample:
     secret: bool = False
     """It is a secret test, or too near one, so only staff see it."""
 
+    def case(self) -> Case | None:
+        """None if it is too large to be shown whole."""
+        given = self.evidence.input
+        if given is None or given.cut or any(file.cut for file in self.files.values()):
+            return None
+        files = tuple((name, file.text.encode()) for name, file in self.files.items())
+        return Case(self.evidence.args, given.text.encode(), files)
+
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
@@ -138,4 +147,5 @@ class Report:
 
     @property
     def needs_explanation(self) -> bool:
-        return self.verdict is not Verdict.JUDGE_ERROR and any(test.verdict.is_explicable for test in self.tests)
+        failures = (test.verdict.is_explicable or test.verdict.exceeded_a_limit for test in self.tests)
+        return self.verdict is not Verdict.JUDGE_ERROR and any(failures)

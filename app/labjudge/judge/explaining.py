@@ -1,14 +1,16 @@
 """Why a program failed: a diagnosis, findings in its source, and the smallest input that shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from labjudge.domain.reports import Counterexample, Diagnosis, Explanation, Report, TestResult
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.attempts import Attempts, EndlessAttempts
 from labjudge.judge.explanation.checked import misbehaving_lines
 from labjudge.judge.explanation.edits.findings import lines_to_change
 from labjudge.judge.explanation.exceptions import uncaught_exception
 from labjudge.judge.explanation.hints import matching_hint
+from labjudge.judge.explanation.loops import endless_loop
 from labjudge.judge.explanation.search import Search
 from labjudge.judge.explanation.slips.rerunning import find_slips
 from labjudge.judge.explanation.slips.rules import named_slips
@@ -18,30 +20,26 @@ from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test
 from labjudge.puzzles.puzzle import Observation
+from labjudge.sandbox.deadline import at_most
+
+# For all steps together. Each also has a budget of its own, counted in runs, which nearly always ends it first.
+MAX_SECONDS = 120
+
+Results = Sequence[tuple[Test, TestResult]]
 
 
 def explain(problem: Problem, source: Source, report: Report, *, line_to_change: bool = False) -> Explanation:
-    """`report` is of this source on this problem. If the judge fails, what was found until then is kept.
+    """`report` is of this source on this problem. If time runs out or the judge fails, what was found is kept.
 
     With `line_to_change` it also searches for small edits that make the program right, which takes seconds.
     """
     explanation = Explanation()
     if not report.needs_explanation:
         return explanation
-    tests = {test.name: test for test in problem.tests}
     try:
-        results = [(tests[result.name], result) for result in report.tests if result.verdict is not Verdict.NOT_RUN]
-        exception = uncaught_exception(report.tests)
-        explanation = Explanation(_diagnose(problem, results), findings=(exception,) if exception else ())
-        if program := problem.task.kept_or_built(source).program:
-            with problem.task.runner(program) as runner:
-                diagnosis = explanation.diagnosis or find_slips(problem, runner, results)
-                explanation = replace(explanation, diagnosis=diagnosis)
-                explanation = _with_counterexample(explanation, problem, runner, results)
-            findings = misbehaving_lines(problem, source, results, explanation.counterexample)
-            explanation = replace(explanation, findings=findings or explanation.findings)
-        if line_to_change:
-            explanation = replace(explanation, findings=explanation.findings + lines_to_change(problem, source, report))
+        with at_most(MAX_SECONDS):
+            for fuller in _step_by_step(problem, source, report, line_to_change):
+                explanation = fuller
     except Exception as fault:
         return replace(explanation, failure=describe(fault))
     finally:
@@ -49,15 +47,41 @@ def explain(problem: Problem, source: Source, report: Report, *, line_to_change:
     return explanation
 
 
-def _with_counterexample(
-    explanation: Explanation, problem: Problem, runner: Runner, results: Sequence[tuple[Test, TestResult]]
-) -> Explanation:
+def _step_by_step(problem: Problem, source: Source, report: Report, line_to_change: bool) -> Iterator[Explanation]:
+    """The explanation after each step, the cheapest step first."""
+    tests = {test.name: test for test in problem.tests}
+    results = [(tests[result.name], result) for result in report.tests if result.verdict is not Verdict.NOT_RUN]
+    exception = uncaught_exception(report.tests)
+    yield (found := Explanation(findings=(exception,) if exception else ()))
+    yield (found := replace(found, diagnosis=_diagnose(problem, results)))
+
+    program = problem.task.kept_or_built(source).program
+    if not program:
+        return
+    with problem.task.runner(program) as runner:
+        yield (found := replace(found, diagnosis=found.diagnosis or find_slips(problem, runner, results)))
+        yield (found := _with_counterexample(found, problem, runner, results))
+
+    misbehaving = misbehaving_lines(problem, source, results, found.counterexample)
+    yield (found := replace(found, findings=misbehaving or found.findings))
+    # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
+    if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
+        yield (found := replace(found, findings=(loop,)))
+    if line_to_change:
+        yield replace(found, findings=found.findings + lines_to_change(problem, source, report))
+
+
+def _with_counterexample(explanation: Explanation, problem: Problem, runner: Runner, results: Results) -> Explanation:
     """It is shown under the diagnosis, so it must show the same slip as the test that the diagnosis was read off."""
     diagnosis = explanation.diagnosis
     read_off = next((result for _, result in results if diagnosis and result.name == diagnosis.test), None)
     slip = read_off.slip if read_off else None
     failed = [test for test, result in results if result.verdict.is_explicable and slip in (None, result.slip)]
-    example = Search(problem, runner, failed, slip).smallest()
+    if not failed:
+        stopped = [test for test, result in results if result.verdict.exceeded_a_limit]
+        example = Search(problem, EndlessAttempts(problem, runner), stopped).smallest()
+        return replace(explanation, counterexample=example)
+    example = Search(problem, Attempts(problem, runner, slip), failed).smallest()
     if example and was_revised(results[0][1]):
         example = revised_example(problem.task, failed[0].checker, example)
     if example and diagnosis and read_off and slip:
@@ -74,7 +98,9 @@ def _told_of(example: Counterexample, diagnosis: Diagnosis, read_off: TestResult
     return Diagnosis(diagnosis.code, replace(diagnosis.message, params=params | quoting))
 
 
-def _diagnose(problem: Problem, results: Sequence[tuple[Test, TestResult]]) -> Diagnosis | None:
+def _diagnose(problem: Problem, results: Results) -> Diagnosis | None:
+    if not any(result.verdict.is_explicable for _, result in results):
+        return None
     if problem.puzzle:
         found = problem.puzzle.diagnose([Observation(test.case(), result) for test, result in results])
         return found or matching_hint(problem, results)

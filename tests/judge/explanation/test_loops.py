@@ -3,7 +3,7 @@ import pytest
 from labjudge.domain.cases import Case
 from labjudge.domain.limits import Limits
 from labjudge.judge.explaining import explain
-from labjudge.judge.explanation.loops import endless_loop
+from labjudge.judge.explanation.loops import loop_on
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
@@ -51,7 +51,7 @@ while total:
 
 
 def loop_of(name, code):
-    return endless_loop(Task(), read_upload(name, code.encode()), Case(), Limits(1000))
+    return loop_on(Task(), read_upload(name, code.encode()), Case(), Limits(1000))
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -5,7 +5,7 @@ from labjudge.db.tables.courses import Assignment, AssignmentVersion
 from labjudge.db.tables.submissions import Run
 from labjudge.domain.errors import Conflict, NotFound, Refusal
 from labjudge.domain.messages import say, verbatim
-from labjudge.domain.reports import Diagnosis, Explanation
+from labjudge.domain.reports import Diagnosis, Explanation, Finding
 from labjudge.domain.verdicts import Verdict
 from labjudge.services import audit
 from labjudge.services.access import OPERATOR, staff_assignment
@@ -143,14 +143,15 @@ def test_a_rejudge_is_not_applied_after_the_settings_have_changed(site):
 
 
 @on_both_databases
-def test_the_same_failure_keeps_its_explanation_and_a_new_one_is_explained_once_applied(site):
+def test_even_the_same_failure_is_explained_anew_once_the_rejudge_is_applied(site):
     same, different = (site.graded(login, report=made_up(50), explanation=HINT) for login in ("student1", "student2"))
     rejudge = rejudged(site, made_up(50), made_up(20, "runtime_error"))
     assert queued_jobs(site) == []
     apply_rejudge(site.db, OPERATOR, rejudge)
-    assert (seen(site, same).status, seen(site, same).report.diagnosis.code) == ("done", "wrong_depth")
     assert (seen(site, different).status, seen(site, different).report.diagnosis) == ("running", None)
-    play(site, HINT)
+    finding = Finding("exception", "main.py", 1, verbatim("Line 1 raises."), verbatim("An exception"))
+    play(site, Explanation(findings=(finding,)), HINT)
+    assert (seen(site, same).status, seen(site, same).report.findings[0].line) == ("done", 1)
     assert (seen(site, different).status, seen(site, different).report.diagnosis.code) == ("done", "wrong_depth")
 
 

@@ -49,17 +49,20 @@ def command(
     else:
         with progress_bar(say("terminal.grading", name=source.name)) as progress:
             report = grade(opened, source, cores=cores or min(4, usable_cores()), progress=progress)
-            if report.needs_explanation:
-                from labjudge.judge.explaining import explain
+    if not as_json:
+        from labjudge.cli.output.report_text import print_details, print_verdict
 
-                explanation = explain(opened, source, report, line_to_change=True)
+        print_verdict(view(report, None, Feedback.STAFF, chosen_language()), chosen_language())
+    if report.needs_explanation:
+        from labjudge.judge.explaining import explain
+
+        with progress_bar(say("terminal.explaining")):
+            explanation = explain(opened, source, report, line_to_change=True)
     shown = view(report, explanation, Feedback.STAFF, chosen_language())
     if as_json:
         print(json.dumps(asdict(shown)))
     else:
-        from labjudge.cli.output.report_text import print_report
-
-        print_report(shown, chosen_language(), main_file=source.main, all_tests=all_tests)
+        print_details(shown, chosen_language(), main_file=source.main, all_tests=all_tests)
     raise typer.Exit(EXIT_STATUS.get(report.verdict, 1))
 
 

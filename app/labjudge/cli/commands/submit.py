@@ -3,6 +3,7 @@
 import json
 import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,11 +13,14 @@ from labjudge.cli.commands.grade import EXIT_STATUS
 from labjudge.cli.language import LangOption, chosen_language
 from labjudge.cli.output.progress import progress_bar
 from labjudge.domain.errors import NotFound, Refusal, TooLarge
-from labjudge.domain.messages import say
+from labjudge.domain.messages import Message, say
 from labjudge.domain.text import printable
+from labjudge.domain.views import ReportView
 
 if TYPE_CHECKING:
     from labjudge.cli.client import Client
+
+Submission = dict[str, Any]
 
 
 def command(
@@ -46,11 +50,15 @@ def command(
             files={"file": (name, content)},
         )
         note(say("remote.trial_taken" if trial else "remote.taken", name=name, id=receipt["id"]))
-        submission = _wait(server, receipt["id"], name)
+        submission = _wait(server, receipt["id"], say("terminal.grading", name=name), _has_verdict)
+        if not as_json:
+            _show_verdict(submission)
+        if not _is_done(submission):
+            submission = _wait(server, receipt["id"], say("terminal.explaining"), _is_done)
     if as_json:
         print(json.dumps(submission))
     else:
-        _show(submission, all_tests)
+        _show_details(submission, all_tests)
     raise typer.Exit(EXIT_STATUS.get(submission["verdict"], 1))
 
 
@@ -80,12 +88,21 @@ def _course_with(server: "Client", assignment: str) -> str:
     return having[0]
 
 
-def _wait(server: "Client", submission_id: int, name: str) -> dict[str, Any]:
+def _is_done(submission: Submission) -> bool:
+    return bool(submission["status"] == "done")
+
+
+def _has_verdict(submission: Submission) -> bool:
+    """A `judge_error` may yet be tried again."""
+    return _is_done(submission) or submission["verdict"] not in (None, "judge_error")
+
+
+def _wait(server: "Client", submission_id: int, label: Message, until: Callable[[Submission], bool]) -> Submission:
     from labjudge.cli.client import note
 
     began, told = time.monotonic(), False
-    with progress_bar(say("terminal.grading", name=name)) as bar:
-        while (submission := server.get("submissions", submission_id))["status"] != "done":
+    with progress_bar(label) as bar:
+        while not until(submission := server.get("submissions", submission_id)):
             progress, waited = submission["progress"], time.monotonic() - began
             if bar and progress and progress["total"]:
                 bar(progress["done"], progress["total"])
@@ -93,20 +110,29 @@ def _wait(server: "Client", submission_id: int, name: str) -> dict[str, Any]:
                 note(say("remote.queued", ahead=progress["ahead"]))
                 told = True
             time.sleep(min(0.05 + waited / 10, 2))
-    return submission
+    return dict(submission)
 
 
-def _show(submission: dict[str, Any], all_tests: bool) -> None:
+def _report_of(submission: Submission) -> ReportView:
     from pydantic import TypeAdapter
 
-    from labjudge.cli.output.report_text import print_report
-    from labjudge.domain.views import ReportView
+    return TypeAdapter(ReportView).validate_python(submission["report"])
+
+
+def _show_verdict(submission: Submission) -> None:
+    from labjudge.cli.output.report_text import print_verdict
 
     lang = chosen_language()
-    report = TypeAdapter(ReportView).validate_python(submission["report"])
     passed_a_trial = submission["trial"] and submission["verdict"] == "accepted"
     headline = say("remote.trial_passed").render(lang) if passed_a_trial else ""
-    print_report(report, lang, main_file=submission["filename"], all_tests=all_tests, headline=headline)
+    print_verdict(_report_of(submission), lang, headline)
+
+
+def _show_details(submission: Submission, all_tests: bool) -> None:
+    from labjudge.cli.output.report_text import print_details
+
+    lang = chosen_language()
+    print_details(_report_of(submission), lang, main_file=submission["filename"], all_tests=all_tests)
     if submission["late"]:
         print(
             "\n"

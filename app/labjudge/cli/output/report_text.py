@@ -27,18 +27,31 @@ def print_report(
 
     `headline` stands in place of the verdict and the score.
     """
-    width = max(40, min(shutil.get_terminal_size().columns, 120))
-    typer.echo("\n".join(_Writer(report, lang, width).lines(main_file, all_tests, headline)))
+    print_verdict(report, lang, headline)
+    print_details(report, lang, main_file=main_file, all_tests=all_tests)
+
+
+def print_verdict(report: ReportView, lang: Lang, headline: str = "") -> None:
+    """The first line, which needs no explanation and so need not wait for one."""
+    typer.echo(headline or _Writer(report, lang).headline())
+
+
+def print_details(report: ReportView, lang: Lang, *, main_file: str, all_tests: bool) -> None:
+    if lines := list(_Writer(report, lang).details(main_file, all_tests)):
+        typer.echo("\n".join(lines))
+
+
+def _stands_for(example: CounterexampleView | None, test: TestView) -> bool:
+    return example is not None and example.verdict.exceeded_a_limit == test.verdict.exceeded_a_limit
 
 
 class _Writer:
-    def __init__(self, report: ReportView, lang: Lang, width: int) -> None:
-        self.report, self.width = report, width
+    def __init__(self, report: ReportView, lang: Lang) -> None:
+        self.report, self.width = report, max(40, min(shutil.get_terminal_size().columns, 120))
         self.lang: Lang = lang
 
-    def lines(self, main_file: str, all_tests: bool, headline: str) -> Iterator[str]:
+    def details(self, main_file: str, all_tests: bool) -> Iterator[str]:
         report = self.report
-        yield headline or self._headline()
         if report.failure:
             yield from self._paragraph("judge_failed", report.failure)
         if report.diagnosis:
@@ -49,7 +62,7 @@ class _Writer:
             yield from self._heading("compiler_says")
             yield from self._indented(self._start_of(report.compile_log, _LINES_OF_A_LOG))
         first = next((test for test in report.tests if test.verdict.is_failure), None)
-        if first and not report.failure and not (report.counterexample and not first.verdict.exceeded_a_limit):
+        if first and not report.failure and not _stands_for(report.counterexample, first):
             yield from self._failed_test(first)
         if report.counterexample:
             yield from self._counterexample(report.counterexample, main_file)
@@ -60,7 +73,7 @@ class _Writer:
         for remark in report.remarks:
             yield from ("", *textwrap.wrap(printable(remark), self.width))
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
         report = self.report
         words = report.verdict.label.render(self.lang)
         if report.score is not None:

@@ -12,6 +12,8 @@ from labjudge.problems.problem import Problem, Test
 from labjudge.problems.secrecy import SecretInputs
 from labjudge.problems.tasks.task import JudgedRun
 
+# Only a backstop: the budget is counted in runs.
+MAX_SECONDS = 60
 # A run that reaches a limit is slow and shows no difference, so it is charged as many.
 _COST_OF_A_LIMIT = 100
 # On a small input, a program that is still running after this is taken for endless until the real limit confirms it.
@@ -22,9 +24,10 @@ _MS_CHARGED_AS_A_RUN = 25
 class Attempts:
     """For a program that fails by its answer or by a crash. A test given as `model` lends its limits and checker."""
 
-    def __init__(self, problem: Problem, runner: Runner, deadline: float, slip: str | None = None) -> None:
+    def __init__(self, problem: Problem, runner: Runner, slip: str | None = None) -> None:
         """With a `slip`, only inputs on which the checker reads that slip count."""
-        self._problem, self._runner, self._deadline, self._slip = problem, runner, deadline, slip
+        self._problem, self._runner, self._slip = problem, runner, slip
+        self._deadline = time.monotonic() + MAX_SECONDS
         self._tried: set[Case] = set()
         self.runs_left = 0
 
@@ -63,7 +66,7 @@ class Attempts:
 
 
 class EndlessAttempts(Attempts):
-    """For a program that exceeds a limit. An endless loop meets that of time, output or memory, whichever is nearest."""
+    """For a program that exceeds a limit. An endless loop meets that of time, output or memory."""
 
     def failure(self, case: Case, expected: Produced, model: Test) -> JudgedRun | None:
         judged = self._problem.task.judge(self._runner, case, expected, briefly(model.limits), model.checker)

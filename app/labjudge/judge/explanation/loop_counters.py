@@ -42,7 +42,8 @@ class LabjudgeTurns {
         next *= 2;
         StringBuilder report = new StringBuilder("\\n@turns ").append(total);
         for (int each = 0; each < 200; turns[each++] = 0)
-            if (turns[each] > 0) report.append(' ').append(each).append(':').append(first[each]).append(':').append(turns[each]);
+            if (turns[each] > 0)
+                report.append(' ').append(each).append(':').append(first[each]).append(':').append(turns[each]);
         System.err.println(report);
         return false;
     }
@@ -151,4 +152,10 @@ def _inserted(text: str, loops: list[tuple[int, int]], counter: str) -> Counted:
     return text, lines
 
 
-_WAYS: dict[str, Callable[[str, str], Counted]] = {"c": _c, "cpp": _c, "java": _java, "pascal": _pascal, "python": _python}
+_WAYS: dict[str, Callable[[str, str], Counted]] = {
+    "c": _c,
+    "cpp": _c,
+    "java": _java,
+    "pascal": _pascal,
+    "python": _python,
+}

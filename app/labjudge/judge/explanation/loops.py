@@ -1,16 +1,18 @@
 """The loop that a program is still in when it reaches a limit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from labjudge.domain.cases import Case
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import say
-from labjudge.domain.reports import Finding
+from labjudge.domain.reports import Counterexample, Finding, TestResult
 from labjudge.judge.explanation.attempts import BRIEF_MS, briefly
 from labjudge.judge.explanation.loop_counters import with_counters
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
+from labjudge.problems.problem import Test
 from labjudge.problems.tasks.task import Task
 
 _REPORT = re.compile(rb"^@turns (\d{1,19})((?: \d{1,3}:\d{1,19}:\d{1,19})+)\n", re.MULTILINE)
@@ -25,8 +27,19 @@ class _Loop:
     late_turns: int
 
 
-def endless_loop(task: Task, source: Source, case: Case, limits: Limits) -> Finding | None:
-    """Only the main file's loops are counted. The line holds no value, so the case may be a secret test."""
+def endless_loop(
+    task: Task, source: Source, results: Sequence[tuple[Test, TestResult]], example: Counterexample | None
+) -> Finding | None:
+    """A line holds no value, so the input may be a secret one."""
+    stopped = next((test for test, result in results if result.verdict.exceeded_a_limit), None)
+    if not stopped:
+        return None
+    small = example.case() if example and example.verdict.exceeded_a_limit else None
+    return loop_on(task, source, small or stopped.case(), stopped.limits)
+
+
+def loop_on(task: Task, source: Source, case: Case, limits: Limits) -> Finding | None:
+    """Only the main file's loops are counted."""
     counted = with_counters(source.files[source.main], source.language)
     if not counted:
         return None
@@ -34,10 +47,12 @@ def endless_loop(task: Task, source: Source, case: Case, limits: Limits) -> Find
     program = task.build(replace(source, files={**source.files, source.main: text})).program
     if not program:
         return None
-    short = replace(briefly(limits), output_bytes=limits.output_bytes // _LONGER)
+    short = replace(
+        briefly(limits, min(BRIEF_MS, limits.cpu_ms // _LONGER)), output_bytes=limits.output_bytes // _LONGER
+    )
     with task.runner(program) as runner:
         early, _ = _turns(task, runner, case, replace(short, memory_bytes=limits.memory_bytes // _LONGER))
-        late, loops = _turns(task, runner, case, replace(limits, cpu_ms=_LONGER * BRIEF_MS, same_for_all_languages=False))
+        late, loops = _turns(task, runner, case, briefly(limits, _LONGER * BRIEF_MS))
     # If more time brings no more turns, it is stuck elsewhere: in a recursion, a `goto` or another file.
     loop = _outermost(loops) if late > early > 0 else None
     if loop is None or loop.number >= len(lines):

@@ -14,10 +14,9 @@ from labjudge.judge.results import evidence_of
 from labjudge.problems.problem import Problem, Test
 from labjudge.problems.tasks.task import JudgedRun
 
-# The budget is counted in runs, so that the result does not depend on the machine. The time is only a backstop.
+# The budget is counted in runs, so that the result does not depend on the machine.
 FRESH_RUNS = 300
 SHRINKING_RUNS = 400
-MAX_SECONDS = 60
 # A generator that ignores its seed offers one case for ever.
 MAX_OFFERED = 7000
 _SHOWN_BYTES = 16 * KIB

@@ -2,23 +2,20 @@
 
 import math
 
-from sqlalchemy import select
-
 from labjudge.db.database import Db
 from labjudge.db.tables.rejudges import Outcome, RejudgeItem
-from labjudge.db.tables.submissions import Run, RunExplanation
+from labjudge.db.tables.submissions import Run
 from labjudge.domain.reports import Report, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.rejudges.items import TestChange
-from labjudge.services.submissions.runs import add_explanation
 
 
 def store_comparison(db: Db, rejudge_id: int, new: Run) -> None:
     item = db.get_one(RejudgeItem, (rejudge_id, new.submission_id))
     old = db.get_one(Run, item.old_run_id)
     outcome = _outcome(old, new)
-    needs_explanation = new.report.needs_explanation and not _keep_explanation(db, old, new)
-    item.new_run_id, item.outcome, item.needs_explanation = new.id, outcome, needs_explanation
+    # Even the same failure is explained anew: a later release, or another setting, may have more to say of it.
+    item.new_run_id, item.outcome, item.needs_explanation = new.id, outcome, new.report.needs_explanation
     item.cpu_ms = sum(test.cpu_ms for test in new.report.tests)
     if outcome is Outcome.CHANGED and (test := first_difference(old.report, new.report)):
         item.test, item.test_old_verdict, item.test_new_verdict = test.name, test.old_verdict, test.new_verdict
@@ -50,18 +47,3 @@ def _outcome(old: Run, new: Run) -> Outcome:
         return Outcome.ERROR
     same = old.verdict is new.verdict and old.score is not None and math.isclose(old.score, new.score, abs_tol=1e-9)
     return Outcome.SAME if same else Outcome.CHANGED
-
-
-def _keep_explanation(db: Db, old: Run, new: Run) -> bool:
-    """The search is deterministic: the same program, failing alike on the same problem, gets the same explanation."""
-    if _circumstances(old) != _circumstances(new):
-        return False
-    explanation = db.scalar(select(RunExplanation.explanation).where(RunExplanation.run_id == old.id))
-    if explanation is None or explanation.failure:
-        return False
-    add_explanation(db, new.id, explanation)
-    return True
-
-
-def _circumstances(run: Run) -> object:
-    return run.version_digest, run.problem_settings, run.compiler, run.outputs_digest

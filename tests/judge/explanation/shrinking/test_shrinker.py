@@ -36,7 +36,7 @@ def shrunk(text, valid, fails):
 
 
 def negative(lines):
-    return any(word.startswith("-") for line in lines for word in line)
+    return any(word[:1] == "-" and word[1:].isdigit() for line in lines for word in line)
 
 
 def is_list(lines):
@@ -63,12 +63,14 @@ GRID = "\n".join(" ".join(LONG[at : at + 10]) for at in range(650, 750, 10)) + "
         ("1000\n" + "\n".join(LONG) + "\n", is_table(first, lambda lines: 1), "1\n-1\n"),
         ("\n".join(LONG) + "\n0\n", lambda lines: lines.index(["0"]) == len(lines) - 1, "-1\n0\n"),
         (f"10 10\n{GRID}", is_table(first, lambda lines: int(lines[0][1])), "1 1\n-1\n"),
-        (f"10\n{GRID}", is_table(first, first), "1\n-1\n"),
+        (f"10\n{GRID}", is_table(first, first), "2\n0 0\n-1 0\n"),
         ("3\n5 6 7\n8 -9 10\n", is_table(lambda lines: 2, first), "1\n0\n-1\n"),
         (
             "3\n2\n11 12\n3\n13 -14 15\n1\n16\n",
-            lambda lines: len(lines) == 1 + 2 * first(lines)
-            and all(is_list(lines[at : at + 2]) for at in range(1, len(lines), 2)),
+            lambda lines: (
+                len(lines) == 1 + 2 * first(lines)
+                and all(is_list(lines[at : at + 2]) for at in range(1, len(lines), 2))
+            ),
             "1\n1\n-1\n",
         ),
     ],

@@ -84,7 +84,7 @@ def _may_be_valid(problem: Problem, case: Case) -> bool:
             problem.puzzle.validate(case)
     except Refusal:
         return False
-    return True
+    return problem.imported or not (problem.validator and problem.validator.objection(case, problem.tests[0].name))
 
 
 def _answered(problem: Problem, cases: Iterable[Case], model: Test, budget: Budget) -> Iterator[Trial]:

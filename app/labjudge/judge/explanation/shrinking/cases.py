@@ -20,8 +20,10 @@ class _Text:
     put: Callable[[Case, str], Case]
 
 
-def shrink_case(case: Case, input_file: str | None, is_valid: Callable[[Case], bool], fails: Callable[[Case], bool]) -> None:
-    """Each case for which `fails` is true is smaller than the one before. Either function may end the work by raising."""
+def shrink_case(
+    case: Case, input_file: str | None, is_valid: Callable[[Case], bool], fails: Callable[[Case], bool]
+) -> None:
+    """Each case that fails is smaller than the one before. Either function may end the work by raising."""
     smallest = case
 
     def shrink(text: _Text) -> None:
