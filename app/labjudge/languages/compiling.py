@@ -29,6 +29,7 @@ _MISTAKE = r':\d+(:\d+)?: error: |\(\d+,\d+\) (Error|Fatal: Syntax)|", line \d+'
 _HOST_TROUBLE = (
     r"No space left|quota exceeded|temporarily unavailable|Killed signal|Can't (call|create)|while (linking|writing)"
 )
+_REFUSED_FLAG = r"(?m)^(\S+: )?(g(cc|\+\+): error: unrecognized |error: invalid flag: |Error: Illegal parameter: ).*"
 _proven: set[tuple[Language, str]] = set()
 
 
@@ -40,6 +41,8 @@ class Build:
     compiler: str
     notes: tuple[Message, ...] = ()
     """For the report's remarks. They depend on the source alone, so anyone may see them."""
+    authors_log: str = ""
+    """Of a failure, with the teacher's hidden code left in. It goes into no report."""
 
 
 def compile_source(source: Source, recipe: Recipe = PLAIN) -> Build:
@@ -50,6 +53,8 @@ def compile_source(source: Source, recipe: Recipe = PLAIN) -> Build:
     # A missing header or a full disk reads like the student's mistake, so a correct program must be seen to compile.
     # One such proof serves all later failures that are plainly mistakes.
     language = source.language
+    if recipe.flags and not recipe.make and (refused := re.search(_REFUSED_FLAG, build.log)):
+        raise JudgeFailure("compile.bad_flag", tool=language.tool, said=refused[0][:200])
     plain = re.search(_MISTAKE, build.log) and not re.search(_HOST_TROUBLE, build.log)
     if plain and (language, build.compiler) in _proven:
         return build

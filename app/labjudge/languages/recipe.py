@@ -1,8 +1,10 @@
 """What a problem says about how a program is built."""
 
 import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from enum import StrEnum
+
+from labjudge.languages.shapes import Shape
 
 
 class Checks(StrEnum):
@@ -21,7 +23,31 @@ class Checks(StrEnum):
 class Recipe:
     """A language reads it as `workspace.recipe`. By default each language builds in its own way."""
 
+    files: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """The teacher's, each with its text. A language finds them among the source's files."""
+    main: str | None = None
+    """The one of them that is the main program."""
+    public: tuple[str, ...] = ()
+    """Those of them that students may read."""
+    student: tuple[str, ...] = ()
+    """The files that a student hands in; none listed means any."""
+    needs_main: bool = True
+    """False where something else than a teacher's main calls the student's code."""
+    flags: tuple[str, ...] | None = None
+    """The compiler's options, in place of labjudge's own and of its attempts in other dialects."""
+    make: str | None = None
+    """The target of the student's Makefile."""
     checks: Checks = Checks.NONE
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.files if name not in self.public)
+
+    @property
+    def shape(self) -> Shape:
+        if self.make:
+            return Shape.PROJECT
+        return Shape.PARTS if self.main or self.student or not self.needs_main else Shape.PROGRAM
 
     @property
     def digest(self) -> str:

@@ -24,7 +24,7 @@ class Outputs:
     def __init__(self, contents: Contents, program: str, task: Task) -> None:
         self.name = program
         self._contents, self._task = contents, task
-        build = partial(built, program, partial(read_source, contents, program), task.cached_build)
+        build = partial(built, program, partial(read_source, contents, program, task.shapes), task.cached_build)
         self._runners = RunnerPool(program, build, task.policy)
 
     def on(self, case: Case, limits: Limits, occasion: Message) -> Produced:

@@ -81,6 +81,10 @@ class Statement:
     """For Markdown: the same with its formulas as TeX between dollars, where `content` may have plain text."""
 
 
+Downloads = Mapping[str, Callable[[], bytes]]
+"""Reads each file, by a name such as `c/gcd.h`."""
+
+
 class Answers(Protocol):
     """Any method may raise JudgeFailure, and may be called from several threads at once."""
 
@@ -124,6 +128,8 @@ class Problem:
     """Standard input is also this file in the working folder."""
     picture: Callable[[str], Statement | None] = lambda name: None
     """An image that a statement shows, by the name that the statement gives it. Never any other file."""
+    downloads: Downloads = field(default_factory=dict)
+    """The teacher's files that students may have: headers and starters."""
     with_settings: Callable[[Mapping[str, str]], "Problem"] | None = None
     """Opens it again under other settings. The caller closes what it gets."""
     shares: Callable[[Mapping[str, float]], Mapping[str, float]] | None = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.verdicts import Verdict
+from labjudge.languages.shapes import Shapes
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.tables import Table, plain, suggestion
 from labjudge.problems.groups import MAX_POINTS
@@ -24,21 +25,20 @@ _CODE = re.compile("[a-z][a-z0-9_]{0,59}")
 _NOT_SOURCES = ("", ".md", ".txt", ".o", ".ppu", ".class", ".exe", ".out", ".bak", ".log")
 
 
-def read_source(contents: Contents, name: str) -> "Source":
+def read_source(contents: Contents, name: str, shapes: Shapes | None = None) -> "Source":
     """Raises a Refusal that names a language which labjudge lacks."""
-    from labjudge.languages.registry import language_of
     from labjudge.languages.uploads import read_upload
-    from labjudge.languages.uploads.projects import Entry, read_project
+    from labjudge.languages.uploads.projects import Entry, is_code, read_project
 
     own_name, files = PurePosixPath(name).name, contents.under(name)
-    if not any(map(language_of, files or [name])):
+    if not any(is_code(file, shapes) for file in files or [name]):
         endings = sorted({PurePosixPath(file).suffix or PurePosixPath(file).name for file in files or [name]})
         raise Refusal("problems.missing_language", language=endings[:5])
     if files:
         entries = [Entry(file[len(name) + 1 :], contents.sizes[file], partial(contents.read, file)) for file in files]
-        source = read_project(own_name, entries, None, contents.encodings)
+        source = read_project(own_name, entries, None, contents.encodings, shapes)
     else:
-        source = read_upload(own_name, contents.read(name), None, contents.encodings)
+        source = read_upload(own_name, contents.read(name), None, contents.encodings, shapes)
     if any(note.code == "encodings.assumed_for_program" for note in source.notes):
         contents.assumed.add(name)
     return source
@@ -52,7 +52,9 @@ def programs_in(contents: Contents, folder: str) -> list[str]:
     ]
 
 
-def read_solutions(contents: Contents, manifest: Table, choices: Mapping[str, tuple[str, ...]]) -> list[Solution]:
+def read_solutions(
+    contents: Contents, manifest: Table, choices: Mapping[str, tuple[str, ...]], shapes: Shapes
+) -> list[Solution]:
     filed = _filed(contents)
     declared: dict[str, Table] = {}
     for name, table in manifest.table("solutions").tables():
@@ -64,7 +66,10 @@ def read_solutions(contents: Contents, manifest: Table, choices: Mapping[str, tu
             )
         declared[found] = table.only("hint", "diagnosis", "score", "settings")
     nothing = Table(manifest.file, {})
-    return [_solution(contents, name, verdict, declared.get(name, nothing), choices) for name, verdict in filed.items()]
+    return [
+        _solution(contents, name, verdict, declared.get(name, nothing), choices, shapes)
+        for name, verdict in filed.items()
+    ]
 
 
 def _filed(contents: Contents) -> dict[str, Verdict]:
@@ -79,7 +84,12 @@ def _filed(contents: Contents) -> dict[str, Verdict]:
 
 
 def _solution(
-    contents: Contents, name: str, verdict: Verdict, table: Table, choices: Mapping[str, tuple[str, ...]]
+    contents: Contents,
+    name: str,
+    verdict: Verdict,
+    table: Table,
+    choices: Mapping[str, tuple[str, ...]],
+    shapes: Shapes,
 ) -> Solution:
     hint, diagnosis, score = table.words("hint"), table.text("diagnosis"), table.number("score", 0, MAX_POINTS)
     if hint and not verdict.is_explicable:
@@ -91,7 +101,7 @@ def _solution(
         name.partition("/")[2],
         contents.path(name),
         (verdict,),
-        partial(read_source, contents, name),
+        partial(read_source, contents, name, shapes),
         diagnosis=diagnosis or (_as_code(PurePosixPath(name).stem) if hint else None),
         hint=hint,
         score=None if score is None else (score, score),

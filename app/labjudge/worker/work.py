@@ -45,7 +45,8 @@ class Grading:
     cores: int = 1
 
     def do(self, tools: Tools) -> Report:
-        problem, source = tools.open_problem(self.version), self.upload.source()
+        problem = tools.open_problem(self.version)
+        source = self.upload.source_for(problem.task.shapes)
         return grade(problem, source, cores=self.cores, progress=tools.progress, samples_only=self.samples_only)
 
 
@@ -57,7 +58,8 @@ class Explaining:
     line_to_change: bool = False
 
     def do(self, tools: Tools) -> Explanation:
-        problem, source = tools.open_problem(self.version), self.upload.source()
+        problem = tools.open_problem(self.version)
+        source = self.upload.source_for(problem.task.shapes)
         return explain(problem, source, self.report, line_to_change=self.line_to_change)
 
 

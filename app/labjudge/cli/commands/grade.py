@@ -41,12 +41,14 @@ def command(
     from labjudge.sandbox.tiers import require_linux, usable_cores
 
     require_linux()
-    source, explanation = read_path(file), None
+    explanation = None
     try:
         opened = open_problem(problem, parse_settings(setting or []))
     except JudgeFailure as failure:
+        source = read_path(file)
         report = Report(problem, "", source.language.name, Verdict.JUDGE_ERROR, None, 0, failure=failure.message)
     else:
+        source = read_path(file, shapes=opened.task.shapes)
         with progress_bar(say("terminal.grading", name=source.name)) as progress:
             report = grade(opened, source, cores=cores or min(4, usable_cores()), progress=progress)
     if not as_json:

@@ -2,7 +2,7 @@
 
 from labjudge.domain.messages import say
 from labjudge.languages import lexing
-from labjudge.languages.c_family import c_sources, gcc
+from labjudge.languages.c_family import c_sources, gcc, make
 from labjudge.languages.language import Language, Program, SourceFiles
 from labjudge.languages.workspace import Workspace
 
@@ -15,17 +15,21 @@ _DIALECTS = (
 
 
 def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
-    layout = c_sources.lay_out(source, in_c=True)
+    if workspace.recipe.make:
+        return make.build(C, source, workspace)
+    if workspace.recipe.flags is not None:
+        return gcc.build_as_told(C, source, workspace)
+    layout = c_sources.lay_out(source, workspace.recipe, in_c=True)
     workspace.stage(layout.files, layout.names)
     compiler = workspace.toolchain
     # gcc 14 made errors of what textbook C does, such as calling a function before declaring it.
-    flags = ["-fcommon", *["-fpermissive"] * (compiler.major >= 14), "-x", "c"]
+    flags = [*layout.options, "-fcommon", *["-fpermissive"] * (compiler.major >= 14), "-x", "c"]
     for units in gcc.unit_choices(layout, workspace):
         whole = units == layout.units
         if any(gcc.attempt(workspace, compiler, [*dialect, *flags, *units], whole=whole) for dialect in _DIALECTS):
             return gcc.finish(C, workspace, compiled=True)
     # Dev-C++ and Visual Studio let a reference, `new` or a bare struct name into what their user believes to be C.
-    cpp = gcc.find("g++")
+    cpp = None if workspace.recipe.files else gcc.find("g++")
     if cpp and gcc.attempt(
         workspace, cpp, ["-std=gnu++17", *gcc.unoptimised(cpp), "-x", "c++", *layout.units], whole=False
     ):

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from labjudge.languages.c_family.windows_formats import with_portable_formats
 from labjudge.languages.language import SourceFiles
 from labjudge.languages.lexing import C_LIKE, apply_edits, code_only
 from labjudge.languages.names import Includes, extension_of, staged_name
+from labjudge.languages.recipe import PLAIN, Recipe
 from labjudge.languages.workspace import SUPPORT
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".inl", ".tpp", ".ipp")
@@ -32,6 +34,8 @@ class Layout:
     """The student's name for each staged one."""
     units: list[str]
     """What to compile and link, the main file first."""
+    options: list[str]
+    """What any compilation of these files needs."""
 
 
 def programs(files: Mapping[str, str]) -> list[str]:
@@ -45,17 +49,27 @@ def is_cpp(text: str) -> bool:
     return "__cplusplus" not in text and re.search(signs, code_only(text, C_LIKE)) is not None
 
 
-def lay_out(source: SourceFiles, *, in_c: bool) -> Layout:
+def lay_out(source: SourceFiles, recipe: Recipe = PLAIN, *, in_c: bool) -> Layout:
     places: dict[str, str] = {}
     for name in dict.fromkeys([source.main, *source.files]):
         places[name] = staged_name(name, places.values())
+    # Neither `#include` nor the assembler can list a folder, so they cannot read a file whose name is random.
+    concealed = {
+        name: _unguessable(places[name])
+        for name in recipe.hidden
+        if name in places and extension_of(name) not in HEADERS
+    }
+    options = [f"-ffile-prefix-map={place}={places[name]}" for name, place in concealed.items()]
+    places |= concealed
     files: dict[str, str] = {}
     included: set[str] = set()
-    includes = Includes(places)
-    texts = with_portable_formats(source.files)
+    lenient = recipe.flags is None
+    for_teachers, for_students = Includes(places), Includes(name for name in places if name not in concealed)
+    texts = with_portable_formats(source.files) if lenient else source.files
     for name, place in places.items():
+        includes = for_teachers if name in recipe.hidden else for_students
         text, wanted = _with_portable_includes(name, texts[name], places, includes)
-        files[place] = _with_standard_main(text, in_c=in_c) if name == source.main else text
+        files[place] = _with_standard_main(text, in_c=in_c) if lenient and name == source.main else text
         included |= wanted
     for header in included & {"conio.h", "windows.h", *_WRITTEN_HEADERS}:
         files[f"{STAND_INS}/{header}"] = _WRITTEN_HEADERS.get(header) or _support(header)
@@ -72,7 +86,12 @@ def lay_out(source: SourceFiles, *, in_c: bool) -> Layout:
         for text in source.files.values()
     ):
         files[READ_ONLY] = _support("read_only.c")
-    return Layout(files, {place: name for name, place in places.items()}, [places[source.main], *parts])
+    return Layout(files, {place: name for name, place in places.items()}, [places[source.main], *parts], options)
+
+
+def _unguessable(place: str) -> str:
+    folder, base = posixpath.split(place)
+    return posixpath.join(folder, f"{secrets.token_hex(16)}-{base}")
 
 
 def _support(name: str) -> str:

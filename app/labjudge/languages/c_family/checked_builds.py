@@ -17,7 +17,7 @@ _UNDEFINED = (
 
 def attempt_with_checks(workspace: Workspace, compiler: Toolchain, argv: Sequence[str], *, whole: bool) -> bool:
     """`argv` compiles and links the plain program."""
-    checked = [*argv, *_options(workspace, compiler)]
+    checked = [*argv, *checked_options(workspace, compiler)]
     if workspace.attempt(checked, whole=whole):
         return True
     # C's `inline` function may have no body to call unless it is optimised.
@@ -25,7 +25,7 @@ def attempt_with_checks(workspace: Workspace, compiler: Toolchain, argv: Sequenc
     return bool(needs_inlining) and workspace.attempt([*checked, "-O2"], whole=whole)
 
 
-def _options(workspace: Workspace, compiler: Toolchain) -> list[str]:
+def checked_options(workspace: Workspace, compiler: Toolchain) -> list[str]:
     match workspace.recipe.checks:
         case Checks.NONE:
             return ["-s"]
@@ -36,7 +36,8 @@ def _options(workspace: Workspace, compiler: Toolchain) -> list[str]:
             return [*_DEBUG, "-gdwarf-4"]
         case Checks.MEMORY:
             # On its own, as it reads memory that a sanitizer guards, and need not suit the program's dialect.
-            if not workspace.attempts:
+            if ".leaks.o" not in workspace.staged:
+                workspace.staged.add(".leaks.o")
                 alone = [str(compiler.path), "-O1", "-x", "c", "-c", ".leaks.c", "-o", ".leaks.o"]
                 workspace.attempt(alone, whole=False, files={".leaks.c": (SUPPORT / "leaks.c").read_bytes()})
             # C++ may end a function without its `return`, as the plain build lets it.

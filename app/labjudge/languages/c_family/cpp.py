@@ -6,7 +6,7 @@ from pathlib import Path
 
 from labjudge.languages import lexing
 from labjudge.languages.accelerators import precompiled_header
-from labjudge.languages.c_family import c_sources, gcc
+from labjudge.languages.c_family import c_sources, gcc, make
 from labjudge.languages.c_family.forgotten_headers import forgotten_headers
 from labjudge.languages.language import Language, Program, SourceFiles
 from labjudge.languages.workspace import Workspace
@@ -15,13 +15,18 @@ STANDARD = "-std=gnu++17"
 
 
 def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
-    layout = c_sources.lay_out(source, in_c=False)
+    if workspace.recipe.make:
+        return make.build(CPP, source, workspace)
+    if workspace.recipe.flags is not None:
+        return gcc.build_as_told(CPP, source, workspace)
+    layout = c_sources.lay_out(source, workspace.recipe, in_c=False)
     compiler = workspace.toolchain
     everything = any("bits/stdc++.h" in text for text in layout.files.values())
     headers = precompiled_header(compiler, [*gcc.CODE_FLAGS, STANDARD]) if everything else None
     workspace.stage(layout.files, layout.names, [headers] if headers else [])
     # gold links against the C++ library in a third of the time.
     flags = [*(["-I", headers] if headers else []), *(["-fuse-ld=gold"] if Path("/usr/bin/ld.gold").exists() else [])]
+    flags += layout.options
     for units in gcc.unit_choices(layout, workspace):
         whole = units == layout.units
         for arguments in _readings(units, workspace):

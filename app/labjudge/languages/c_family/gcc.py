@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from labjudge.domain.limits import MAX_MEMORY_BYTES
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
-from labjudge.languages.c_family.c_sources import READ_ONLY, STAND_INS, Layout
+from labjudge.languages.c_family.c_sources import READ_ONLY, STAND_INS, Layout, lay_out
 from labjudge.languages.c_family.checked_builds import attempt_with_checks
-from labjudge.languages.language import Crash, Language, Program
+from labjudge.languages.language import Crash, Language, Program, SourceFiles
 from labjudge.languages.names import restore_names
 from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, installation
 from labjudge.languages.workspace import Workspace
@@ -27,6 +27,8 @@ _OTHER_FLAGS = (
     *("-Wformat", "-Wuninitialized", "-fmax-errors=20", "-fdiagnostics-color=never"),
     *("-pipe", "-idirafter", STAND_INS, "-no-pie"),
 )
+# None of these changes what compiles.
+_NEUTRAL_FLAGS = ("-fmax-errors=20", "-fdiagnostics-color=never", "-pipe", "-fsigned-char")
 _WINDOWS_ONLY = (
     r"\b(?:dos|io|direct|process|graphics|tchar|winsock2?|intrin)\.h(?=: No such file)"
     r"|(?<=['‘`])(?:\w+_s|_?itoa|strrev|strlwr|strupr|_?stricmp|gotoxy|textcolor|SetConsole\w+|COORD)(?=['’])"
@@ -46,9 +48,24 @@ def attempt(workspace: Workspace, toolchain: Toolchain, arguments: Sequence[str]
     return attempt_with_checks(workspace, toolchain, argv, whole=whole)
 
 
+def build_as_told(language: Language, source: SourceFiles, workspace: Workspace) -> Program | None:
+    """With the problem's flags alone, and once, so that the compiler says what it says on the student's machine."""
+    layout = lay_out(source, workspace.recipe, in_c=language.name == "c")
+    workspace.stage(layout.files, layout.names)
+    compiler, support = str(workspace.toolchain.path), []
+    if READ_ONLY in layout.files:  # labjudge's own code need not satisfy the flags
+        workspace.attempt([compiler, "-x", "c", "-c", READ_ONLY, "-o", ".read_only.o"], whole=False)
+        support = [".read_only.o", "-ldl"]
+    units = ["-x", "c" if language.name == "c" else "c++", *layout.units, "-x", "none", *support]
+    argv = [compiler, *_NEUTRAL_FLAGS, *layout.options, *units, *(workspace.recipe.flags or ()), "-o", ".main", "-lm"]
+    return finish(language, workspace, compiled=attempt_with_checks(workspace, workspace.toolchain, argv, whole=True))
+
+
 def unit_choices(layout: Layout, workspace: Workspace) -> Iterator[list[str]]:
     """All the files; then without those that failed; then the main one alone. Drafts get zipped with a program."""
     yield layout.units
+    if workspace.recipe.files:  # leaving out a teacher's file would let the student's code stand in for it
+        return
     main, *others = layout.units
     log = "\n" + workspace.log()
     failed = {

@@ -59,10 +59,11 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     classes_folder = _shared_classes(workspace.toolchain)
     workspace.stage(files, names, [classes_folder] if classes_folder else [])
     sharing = [f"-XX:SharedArchiveFile={classes_folder}/javac.jsa"] if classes_folder else []
-    javac = [str(workspace.toolchain.path), *sharing, *_JAVAC]
-    # The second attempt takes only what the main file needs, which leaves out unit tests and drafts.
+    javac = [str(workspace.toolchain.path), *sharing, *_JAVAC, *(workspace.recipe.flags or ())]
+    # The second attempt takes only the teacher's files and what the main one needs, not unit tests and drafts.
+    needed = [place for place in files if names[place] in (source.main, *dict(workspace.recipe.files))]
     if not workspace.attempt([*javac, *files]) and not (
-        len(files) > 1 and workspace.attempt([*javac, "-sourcepath", ".", next(iter(files))], whole=False)
+        len(files) > len(needed) and workspace.attempt([*javac, "-sourcepath", ".", *needed], whole=False)
     ):
         return None
     made = workspace.collect(lambda name: name.startswith(".classes/"))

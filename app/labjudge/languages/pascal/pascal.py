@@ -33,7 +33,7 @@ def _toolchain() -> Toolchain | None:
 
 
 def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
-    files, names = pascal_sources.staged(source)
+    files, names = pascal_sources.staged(source, dict(workspace.recipe.files))
     if workspace.recipe.checks:
         files[f"{_CHECKS_UNIT}.pas"] = (SUPPORT / "checks.pas").read_bytes()
     workspace.stage(files, names)
@@ -42,10 +42,11 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     libraries = [f"-Fl{start.parent}" for start in Path("/usr/lib/gcc").glob("*/*/crtbegin.o")]
     mains = [main for main in (pascal_sources.MAIN, pascal_sources.NARROW_MAIN) if main in files]
     options = [str(compiler), *_FLAGS, *units, *libraries]
-    options += _CHECKED_FLAGS.get(workspace.recipe.checks, ())
     if first_units := [unit for unit in (_CHECKS_UNIT, pascal_sources.READ_ONLY_UNIT) if f"{unit}.pas" in files]:
         options.append(f"-Fa{','.join(first_units)}")
-    compiled = any(workspace.attempt([*options, *_MODES[mode], main]) for main in mains for mode in _modes(source))
+    flags, checks = workspace.recipe.flags, _CHECKED_FLAGS.get(workspace.recipe.checks, ())
+    dialects = [_MODES[mode] for mode in _modes(source)] if flags is None else [flags]
+    compiled = any(workspace.attempt([*options, *dialect, *checks, main]) for main in mains for dialect in dialects)
     if pascal_sources.is_part(source.files[source.main]):
         workspace.notes.append(say("compile.only_a_unit", name=source.main))
     elif compiled and (made := workspace.collect(lambda name: name == "main")):

@@ -1,7 +1,7 @@
 """Lays out Pascal files so that fpc on Linux finds what it found on Windows. Every line keeps its number."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from labjudge.languages.language import SourceFiles
 from labjudge.languages.lexing import PASCAL, apply_edits, blank, code_only
@@ -26,12 +26,14 @@ def is_part(text: str) -> bool:
     return re.match(r"(?i)\s*+(unit|library)\s", code_only(text, PASCAL)) is not None
 
 
-def staged(source: SourceFiles) -> tuple[dict[str, bytes], dict[str, str]]:
+def staged(source: SourceFiles, teachers: Container[str] = ()) -> tuple[dict[str, bytes], dict[str, str]]:
     """The files to compile, and the student's name for each."""
     places = {source.main: MAIN}
     home = source.main.rpartition("/")[0]
-    # Of two units with one name, the one beside the program wins over the one in a folder of backups.
-    nearest_first = sorted(source.files, key=lambda name: (name.rpartition("/")[0] != home, len(name)))
+    # Of two units with one name, the teacher's wins; then the one beside the program, over one among backups.
+    nearest_first = sorted(
+        source.files, key=lambda name: (name not in teachers, name.rpartition("/")[0] != home, len(name))
+    )
     for number, name in enumerate(nearest_first):
         unit = _unit_name(code_only(source.files[name], PASCAL))
         place = f"{unit}.pas" if unit and f"{unit}.pas" not in places.values() else f"included-{number}.inc"

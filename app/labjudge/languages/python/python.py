@@ -46,16 +46,17 @@ def _module(name: str) -> str:
     return name.split("/")[-2] if stem_of(name) == "__init__" and "/" in name else stem_of(name)
 
 
+def does_something(text: str) -> bool:
+    """More than to import and define."""
+    return re.search(rf"(?m)^(?!{_ONLY_DEFINES})\S", lexing.code_only(text, lexing.PYTHON)) is not None
+
+
 def _programs(files: Mapping[str, str]) -> list[str]:
     """Files that do something and that no other program imports. Tests are no programs."""
     if len(files) == 1:
         return [name for name, text in files.items() if text.strip()]
     imports = {name: _imported(text) for name, text in files.items()}
-    acting = [
-        name
-        for name, text in files.items()
-        if re.search(rf"(?m)^(?!{_ONLY_DEFINES})\S", lexing.code_only(text, lexing.PYTHON))
-    ]
+    acting = [name for name, text in files.items() if does_something(text)]
     tests = {
         name
         for name in files
@@ -94,10 +95,14 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     # Alone, a script named `copy.py` must not hide the module that it imports.
     hiding = stem_of(source.main) in sys.stdlib_module_names | _imported(source.files[source.main])
     own_path = [] if len(files) == 1 and hiding else [home, "."]
-    arguments = ["\n".join(own_path), *(places[name] for name in checked)]
+    # Hidden files reach the program as bytecode alone, so no traceback can quote them.
+    hidden = [places[name] for name in workspace.recipe.hidden if name in places]
+    arguments = ["\n".join(own_path), "\n".join(hidden), *(places[name] for name in checked)]
     if not workspace.attempt([workspace.toolchain.path, "-ISB", *_OPTIONS, "-c", check, *arguments]):
         return None
-    return Program(PYTHON, files | workspace.collect(lambda name: name in _COMPILED), places[source.main], names)
+    compiled = workspace.collect(lambda name: name in _COMPILED or name.removesuffix("c") in hidden)
+    kept = {place: content for place, content in (files | compiled).items() if place not in hidden}
+    return Program(PYTHON, kept, places[source.main], names)
 
 
 def _starter(files: Mapping[str, bytes]) -> bytes:

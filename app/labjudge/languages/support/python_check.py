@@ -1,6 +1,7 @@
 """Runs in the compiler's sandbox: checks the syntax of the files named, and saves the first one's bytecode.
 
-The first argument lists, one a line, the folders that hold the student's own modules.
+The first argument lists, one a line, the folders that hold the student's own modules. The second lists
+the files that are saved as bytecode beside themselves.
 """
 
 import marshal
@@ -20,12 +21,13 @@ def compiled(name: str) -> CodeType:
         sys.exit(1)
 
 
-own_path, *names = sys.argv[1:]
+own_path, hidden, *names = sys.argv[1:]
 main, *_ = (compiled(name) for name in names)
 search_path = [*own_path.splitlines(), *sys.path, *site.getsitepackages()]
 for target, content in (
     (".main.code", marshal.dumps((search_path, main))),
     (".start.pyc", MAGIC_NUMBER + bytes(12) + marshal.dumps(compiled(".start.py"))),
+    *((f"{name}c", MAGIC_NUMBER + bytes(12) + marshal.dumps(compiled(name))) for name in hidden.splitlines()),
 ):
     with open(target, "wb") as saved:  # noqa: PTH123
         saved.write(content)

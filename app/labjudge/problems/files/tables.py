@@ -88,6 +88,15 @@ class Table:
         for key, value in self._given.items():
             yield key, self._table(key, value) if isinstance(value, dict) else self._text(key, value)
 
+    def every_text(self) -> Iterator[str]:
+        """At any depth."""
+        waiting = list(self._given.values())
+        for value in waiting:
+            if isinstance(value, str):
+                yield value
+            elif isinstance(value, dict | list):
+                waiting += value.values() if isinstance(value, dict) else value
+
     def texts(self) -> dict[str, str]:
         return {key: self._text(key, value) for key, value in self._given.items()}
 

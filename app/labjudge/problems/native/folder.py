@@ -10,8 +10,9 @@ from labjudge.domain.cases import Case
 from labjudge.domain.encodings import code_page_named
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import Limits
-from labjudge.domain.messages import Lang, say, verbatim
+from labjudge.domain.messages import Lang, Message, say, verbatim
 from labjudge.domain.verdicts import Verdict
+from labjudge.languages.shapes import Shapes
 from labjudge.problems.answers import AnswerFiles, ComputedAnswers
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.roots import MANIFEST
@@ -21,9 +22,10 @@ from labjudge.problems.files.testfiles import TestFiles, gather, read_case, spli
 from labjudge.problems.groups import read_plan
 from labjudge.problems.native.generator import DEFAULT_MAX_SIZE, MAX_SIZE, Generator
 from labjudge.problems.native.judging import program_named, read_judging
+from labjudge.problems.native.unused_folders import unused_folders
 from labjudge.problems.native.validator import read_validator
 from labjudge.problems.outputs import Outputs
-from labjudge.problems.problem import Answers, Problem, Solution, Statement, Test
+from labjudge.problems.problem import Answers, Downloads, Problem, Solution, Statement, Test
 from labjudge.problems.solutions import SOLUTIONS, read_solutions
 from labjudge.problems.statements.sources import Sources
 from labjudge.problems.statements.statement import find_picture, find_statements, write_statement
@@ -39,6 +41,8 @@ _KEYS = (
     "generator",
     "validator",
     "input_file",
+    "build",
+    "rules",
     "limits",
     "groups",
     "solutions",
@@ -48,6 +52,10 @@ _WRITTEN_AS = {
     "time time_limit timelimit timeout": "limits = { time = 2 }",
     "memory memory_limit": "limits = { memory = 256 }",
     "output output_limit": "limits = { output = 16 }",
+    "flags cflags": 'build.c.flags = ["-Wall"]',
+    "files harness include": 'build.c.files = "harness"',
+    "make makefile": 'build.c.make = "program"',
+    "forbid forbidden": 'rules.forbid = ["qsort"]',
     "points max_score": "groups.NAME.points = 40",
     "float_tolerance": 'checker = { name = "tokens", float_tolerance = 1e-6 }',
     "ignore_case": 'checker = { name = "tokens", ignore_case = true }',
@@ -64,7 +72,6 @@ _PLAIN_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
 def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     manifest = _in_its_encoding(contents, _manifest(contents).only(*_KEYS))
     judging = read_judging(contents, manifest, settings)
-    solutions = read_solutions(contents, manifest, judging.choices)
     input_file = manifest.text("input_file")
     if input_file is not None and not _PLAIN_FILE_NAME.fullmatch(input_file):
         raise manifest.refusal("input_file", "problems.not_a_file_name")
@@ -75,10 +82,12 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         case = partial(_case, contents, files[name], _arguments(contents, files[name]), input_file, judging.puzzle)
         tests.append(Test(name, case, limits, judging.checker, files[name].sample))
 
-    task = Task()
+    task, downloads, notes = _with_build_tables(Task(), contents, manifest)
+    task = _with_rules(task, manifest)
+    solutions = read_solutions(contents, manifest, judging.choices, task.shapes)
     written = {name: file for name, test in files.items() if (file := _answer_file(test))}
     answers: Answers = AnswerFiles(contents, written)
-    if reference := _reference(contents, manifest, solutions):
+    if reference := _reference(contents, manifest, solutions, task.shapes):
         widest = _widest(plan.limits.values())
         answers = ComputedAnswers(
             contents, written, Outputs(contents, reference, task), widest, judging.default_checker, judging.puzzle
@@ -109,6 +118,8 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         with_settings=partial(read_folder, contents),
         task=_with_inspection(task, tests),
         validator=read_validator(contents, manifest),
+        downloads=downloads,
+        notes=(*notes, *unused_folders(contents, manifest)),
         show_generated_secrets=manifest.flag("show_generated_secrets"),
         closers=(*judging.closers, *([generator.close] if generator else [])),
     )
@@ -127,6 +138,23 @@ def _with_inspection(task: Task, tests: Iterable[Test]) -> Task:
     from labjudge.problems.tasks.memory import with_memory_checks
 
     return with_memory_checks(task)
+
+
+def _with_build_tables(task: Task, contents: Contents, manifest: Table) -> tuple[Task, Downloads, tuple[Message, ...]]:
+    if "build" not in manifest:
+        return task, {}, ()
+    from labjudge.problems.native.recipes import read_build_tables
+
+    tables = read_build_tables(contents, manifest)
+    return tables.applied_to(task), tables.downloads, tables.notes
+
+
+def _with_rules(task: Task, manifest: Table) -> Task:
+    if "rules" not in manifest:
+        return task
+    from labjudge.problems.tasks.rules import with_rules
+
+    return with_rules(task, manifest)
 
 
 def _in_its_encoding(contents: Contents, manifest: Table) -> Table:
@@ -192,14 +220,14 @@ def _case(
     return Case(args, stdin, case.files + twin)
 
 
-def _reference(contents: Contents, manifest: Table, solutions: list[Solution]) -> str | None:
+def _reference(contents: Contents, manifest: Table, solutions: list[Solution], shapes: Shapes) -> str | None:
     if "reference" in manifest:
         return program_named(contents, manifest, "reference", also_under=f"{SOLUTIONS}/")
-    from labjudge.languages.registry import language_of
+    from labjudge.languages.uploads.projects import is_code
 
     accepted = (each for each in solutions if each.verdicts == (Verdict.ACCEPTED,) and not each.settings)
     names = (contents.find(f"{SOLUTIONS}/{each.name}") or "" for each in accepted)
-    return next((name for name in names if any(map(language_of, contents.under(name) or [name]))), None)
+    return next((name for name in names if any(is_code(file, shapes) for file in contents.under(name) or [name])), None)
 
 
 def _widest(limits: Iterable[Limits]) -> Limits:

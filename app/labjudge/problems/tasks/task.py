@@ -16,6 +16,7 @@ from labjudge.domain.cases import Case, Produced
 from labjudge.domain.limits import Limits
 from labjudge.domain.verdicts import Verdict
 from labjudge.languages.recipe import PLAIN, Recipe
+from labjudge.languages.shapes import Shape
 from labjudge.problems.tasks.building import BuildStep, PlainBuild
 from labjudge.problems.tasks.checking import CheckStep, PlainCheck
 from labjudge.problems.tasks.running import Execution, PlainRun, RunStep
@@ -55,7 +56,7 @@ class Task:
     """A kind of assignment is this with other values. A step is a frozen dataclass, as `digest` covers its repr."""
 
     recipes: Mapping[str, Recipe] = field(default_factory=dict)
-    """By the language's name. A language without one is built plainly."""
+    """By the language's name. With none at all, every language is built plainly."""
     policy: Policy = PROGRAM
     build_step: BuildStep = field(default_factory=PlainBuild)
     run_step: RunStep = field(default_factory=PlainRun)
@@ -70,6 +71,11 @@ class Task:
         """Of all that decides, beside its source and the case, what a program produces."""
         recipes = sorted((language, recipe.digest) for language, recipe in self.recipes.items())
         return hashlib.sha256(ascii((recipes, self.policy, self.build_step, self.run_step)).encode()).hexdigest()
+
+    @property
+    def shapes(self) -> dict[str, Shape]:
+        """What an upload is read as. A task with recipes takes only their languages."""
+        return {language: recipe.shape for language, recipe in self.recipes.items()}
 
     def recipe_for(self, source: "Source") -> Recipe:
         return self.recipes.get(source.language.name, PLAIN)

@@ -89,13 +89,13 @@ def _grade_one(batch: Batch, hand_in: HandIn) -> Result:
 
 def _graded(batch: Batch, hand_in: HandIn) -> Result:
     started = time.monotonic()
+    problem = _opened(batch.problem, tuple(batch.settings.items()))
     try:
-        source = hand_in.read()
+        source = hand_in.read(problem.task.shapes)
     except Refusal as refusal:
         if refusal.message.code in ("upload.no_compiler", "upload.unreadable"):
             raise  # this machine's fault, not the student's
         return Result(hand_in.student, None, None, refusal.message.render(batch.lang))
-    problem = _opened(batch.problem, tuple(batch.settings.items()))
     report = grade(problem, source)
     explanation = explain(problem, source, report) if batch.explaining and report.needs_explanation else None
     seen = view(report, explanation, Feedback.STAFF, batch.lang)

@@ -14,6 +14,7 @@ from labjudge.domain.limits import MIB
 from labjudge.domain.zips import member_name, unpacks_in_pieces
 from labjudge.languages.names import stem_of, tidy
 from labjudge.languages.registry import language_of
+from labjudge.languages.shapes import Shapes
 from labjudge.languages.source import Source
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES, read_path, read_upload
 from labjudge.languages.uploads.projects import Entry, is_tool_folder, read_project
@@ -32,7 +33,7 @@ class HandIn:
     student: str
     paths: tuple[Path, ...]
 
-    def read(self) -> Source:
+    def read(self, shapes: Shapes | None = None) -> Source:
         """Follows no link, as one could point at a classmate's work."""
         for path in self.paths:
             if path.is_symlink() or not (path.is_dir() or path.is_file()):
@@ -41,13 +42,13 @@ class HandIn:
         files = [path for path in self.paths[0].iterdir() if not is_tool_folder(path.name)] if in_folder else self.paths
         zips = [path for path in files if _own_name(path).lower().endswith(".zip") and not path.is_symlink()]
         if len(zips) == 1 and not any(path.is_dir() or language_of(path.name) for path in files) and zips[0].is_file():
-            return _read_file(zips[0])
+            return _read_file(zips[0], shapes)
         if in_folder:
-            return read_path(self.paths[0])
+            return read_path(self.paths[0], shapes=shapes)
         if len(files) == 1:
-            return _read_file(files[0])
+            return _read_file(files[0], shapes)
         entries = [Entry(_own_name(path), path.stat().st_size, path.read_bytes) for path in files]
-        return read_project(self.student, entries, None)
+        return read_project(self.student, entries, None, shapes=shapes)
 
 
 def _own_name(path: Path) -> str:
@@ -55,9 +56,9 @@ def _own_name(path: Path) -> str:
     return tidy(moodle["file"] if moodle and moodle["file"] else path.name)
 
 
-def _read_file(path: Path) -> Source:
+def _read_file(path: Path, shapes: Shapes | None) -> Source:
     with path.open("rb") as file:
-        return read_upload(_own_name(path), file.read(MAX_UPLOAD_BYTES + 1))
+        return read_upload(_own_name(path), file.read(MAX_UPLOAD_BYTES + 1), shapes=shapes)
 
 
 @contextmanager

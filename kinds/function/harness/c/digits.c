@@ -1,0 +1,5 @@
+#include "digits.h"
+
+int digit_sum(int number) {
+    return 0;
+}

@@ -1,0 +1,5 @@
+public class Digits {
+    public static int digitSum(int number) {
+        return 0;
+    }
+}

@@ -1,0 +1,5 @@
+#include "add.h"
+
+int add(int first, int second) {
+    return first + second;
+}

@@ -1,0 +1,135 @@
+import pytest
+
+from labjudge.languages.registry import LANGUAGES
+from labjudge.languages.rules import braces, pascal, python
+from labjudge.languages.source import Source
+
+
+def read(language, text):
+    name = f"a{LANGUAGES[language].extensions[0]}"
+    reader = {"python": python, "pascal": pascal}.get(language, braces)
+    return reader.read(Source(name, LANGUAGES[language], {name: text}, name))
+
+
+BREACHES = [
+    ("c", "qsort", "int main(void) {\n qsort(a, n, sizeof *a, by_value); }"),
+    ("c", "qsort", "void qsort(void *, int, int, int (*)());\nint main() { qsort(a, 1, 2, f); }"),
+    ("c", "qsort", "#include <stdlib.h>\n#define S qsort\nint main() { S(a, 1, 2, f); }"),
+    ("c", "pow", "int main() { int x, y;\n y = x * pow(x, 2); return y; }"),
+    ("c", "pow", "int main() { int x;\n printf(s, x * pow(x, 2)); }"),
+    ("c", "strlen", "int main() { int i;\n for (i = 0; i < strlen(s); i++) { s[i] = 0; } }"),
+    ("c", "strlen", "int main() {\n if (strlen(s)) { return 1; } }"),
+    ("c", "strlen", "int main() {\n int a = 1, n = strlen(s); }"),
+    ("c", "string.h", "#include <stdio.h>\n#include <string.h>"),
+    ("cpp", "sort", "void sort(int *a) { }\nint main() { std::sort(a, a + 3); }"),
+    ("cpp", "std::sort", "using namespace std;\nint main() { sort(a, a + 3); }"),
+    ("cpp", "sort", "void sort(int *a) { }\nint main() { list<int> all; all.sort(); }"),
+    ("cpp", "max", "int main() { int a, b;\n if (a < b && b > max(a, 1)) cout << 1; }"),
+    ("cpp", "max", "int f() { int max = 0; return max; }\nint main() { cout << max(1, 2); }"),
+    ("cpp", "vector", "#include <vector>\nint main() { const vector<int> all(3); }"),
+    ("cpp", "max", "int main() {\n return a ? max(a, b) : min(a, b); }"),
+    ("java", "sort", "class A { static void sort(int[] a) {\n Arrays.sort(a); } }"),
+    ("java", "Arrays.sort", "class A { void f(int[] a) {\n java.util.Arrays.sort(a); } }"),
+    ("java", "Arrays.sort", "import static java.util.Arrays.*;\nclass A { void f(int[] a) { sort(a); } }"),
+    ("java", "sort", "class A { void sort(List<Integer> all) {\n all.sort(null); } }"),
+    ("java", "sorted", "class A { void f() { boolean sorted;\n all.stream().sorted().count(); } }"),
+    ("java", "TreeSet", "class A { void f() {\n Set<Integer> all = new TreeSet<>(); } }"),
+    ("pascal", "sort", "var all: TStringList;\nbegin all.Sort end."),
+    ("pascal", "Power", "function power(a: real): real;\nbegin power := Math.Power(a, 2) end; uses math; begin end."),
+    ("pascal", "length", "var s: string;\nbegin writeln(1, LENGTH(s)) end."),
+    ("python", "sorted", "a = []\nprint(f'{sorted(a)}')"),
+    ("python", "sorted", "def f(sorted): return sorted\norder = sorted"),
+    ("python", "sort", "def sort(a):\n    a.sort()"),
+    ("python", "sum", "a = []\nsum = sum(a)"),
+    ("python", "heapq", "a = []\nfrom heapq import merge as m"),
+    ("python", "math.gcd", "import math as m\nm.gcd(1, 2)"),
+    ("python", "math.gcd", "from math import *\ngcd(1, 2)"),
+]
+NO_BREACHES = [
+    ("c", "qsort", '/* qsort(a) */ char *s = "qsort(a)"; // qsort'),
+    ("c", "qsort", "static void qsort(int *a, int n);\nvoid f() { qsort(a, 1); } static void qsort(int *a, int n) { }"),
+    ("c", "strdup", "char *strdup(const char *s) { return 0; } main() { strdup(0); }"),
+    ("c", "sorted", "int main() { int i = f(1, 2), *p, sorted; g(&sorted); while (!sorted) sorted = 1; }"),
+    ("c", "max", "#define max(a, b) ((a) > (b) ? (a) : (b))\nint main() { return max(1, 2); }"),
+    ("c", "max", "struct range { int min, max; }; int f(struct range *r) { return r->max; }"),
+    ("c", "sorted", "void f(int n, int *sorted) { sorted[0] = n; }"),
+    ("c", "list", "typedef struct { int n; } list; list *make(list *other) { return (list *) other; }"),
+    ("c", "list", "typedef struct node *list; list make(list other) { return other; }"),
+    ("c", "sort", "void each(void (*sort)(int *)) { sort(0); }"),
+    (
+        "cpp",
+        "sort",
+        "#include <algorithm>\nstruct L { void sort() const; }; void L::sort() const { } void f(L l) { l.sort(); }",
+    ),
+    ("cpp", "sorted", "int main() { std::vector<std::pair<int, int>> sorted(3); sorted.clear(); }"),
+    ("cpp", "sort", "int main() { auto sort = [&](int n) { return n; }; sort(1); }"),
+    ("cpp", "max", "struct A { int max; A(int m) : max(m) { } };"),
+    ("cpp", "stack", "template <class T> class stack { }; stack<int> all;"),
+    (
+        "java",
+        "sort",
+        "class A { static void sort(int[] a) throws E { } void f() { A.sort(a); this.sort(a); new A().sort(a); } }",
+    ),
+    ("java", "sorted", "class A { void f() { int[] sorted = g(); h(sorted.length); } }"),
+    ("java", "Arrays.sort", "class A { void f() { Collections.sort(a); Arrays.fill(a, 0); } }"),
+    ("pascal", "sort", "{ sort } procedure Sort(var a: T); begin end; begin SORT(a); writeln('sort') end."),
+    ("pascal", "max", "var min, max, i: integer; begin max := 1; writeln(max) end."),
+    ("python", "sorted", "# sorted(a)\nprint('sorted(a)')"),
+    ("python", "sorted", "def sorted(a): return a\nprint(sorted([]))"),
+    ("python", "sorted", "def f(a):\n    sorted = False\n    while not sorted: sorted = True"),
+    ("python", "sort", "class L:\n    def sort(self): pass\nL().sort()"),
+]
+
+
+@pytest.mark.parametrize(("language", "name", "text"), BREACHES)
+def test_a_librarys_name_is_found_on_its_line(language, name, text):
+    assert {use.line for use in read(language, text).uses_of(name)} == {2}
+
+
+@pytest.mark.parametrize(("language", "name", "text"), NO_BREACHES)
+def test_a_comment_a_string_or_a_name_of_ones_own_is_no_use_of_the_library(language, name, text):
+    assert list(read(language, text).uses_of(name)) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "recursive", "text"),
+    [
+        ("c", True, "int f(int n) { return n ? n * f(n - 1) : 1; }"),
+        (
+            "c",
+            True,
+            "int odd(int); int even(int n) { return !n || odd(n - 1); } int odd(int n) { return n && even(n - 1); }",
+        ),
+        (
+            "c",
+            False,
+            "int f(int); int main() { return f(1); } int f(int n) { /* f(n) */ while (n) { n--; } return n; }",
+        ),
+        ("c", False, "int sum(int n) { int sum = 0; sum += n; return sum; }"),
+        ("cpp", True, "int main() { function<int(int)> f = [&](int n) -> int { return f(n - 1); }; }"),
+        ("cpp", True, "int main() { auto f = [](auto &&self, int n) -> int { return self(self, n - 1); }; }"),
+        ("cpp", True, "struct N { N *next; int size() const { return next->size() + 1; } };"),
+        ("cpp", False, "struct S { vector<int> all; int size() { return all.size(); } };"),
+        ("cpp", False, "struct S { int n; S(int m) : n(m) { S other; } };"),
+        ("java", True, "class A { static int[] f(int[] a) throws E { return A.f(a); } }"),
+        ("java", False, "class A { static void sort(int[] a) { Arrays.sort(a); } }"),
+        ("java", False, "class A { A() { } public static void main(String[] a) { new A(); } }"),
+        (
+            "pascal",
+            True,
+            "function f(n: integer): integer; begin if n > 0 then begin f := F(n - 1) end end; begin end.",
+        ),
+        ("pascal", True, "procedure p; var c: char; begin read(c); case c of 'a': p end end; begin p end."),
+        ("pascal", True, "procedure b; forward; procedure a; begin b end; procedure b; begin a end; begin end."),
+        ("pascal", False, "function f(n: integer): integer; begin f := 1; f := f * n end; begin f(1) end."),
+        ("pascal", False, "type T = class procedure p; end; procedure T.p; begin end; begin x.p end."),
+        ("python", True, "def depth(t): return 1 + max(map(depth, t), default=0)"),
+        ("python", True, "f = lambda n: n and f(n - 1)"),
+        ("python", True, "class N:\n    def size(self): return self.next.size() + 1"),
+        ("python", False, "def total(a):\n    total = 0\n    print(total)\ntotal([])"),
+        ("python", False, "def sort(a): a.sort()"),
+        ("python", False, "class B(A):\n    def __init__(self): super().__init__()"),
+    ],
+)
+def test_recursion_is_a_function_that_leads_back_to_itself(language, recursive, text):
+    assert read(language, text).has_recursion() is recursive
