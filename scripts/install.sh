@@ -16,6 +16,9 @@ need_what_grading_needs() {
     need fp-compiler /usr/bin/fpc
     need fp-units-fcl '/usr/lib*/*/fpc/*/units/*/fcl-base'
     need default-jdk-headless /usr/bin/javac
+    need libasan8 '/usr/lib*/gcc/*/*/libasan.so'
+    need libubsan1 '/usr/lib*/gcc/*/*/libubsan.so'
+    need valgrind /usr/bin/valgrind
     need bubblewrap /usr/bin/bwrap
     compgen -G '/usr/lib*/libseccomp.so.2' >/dev/null || need libseccomp2 '/usr/lib/*/libseccomp.so.2'
 }

@@ -11,6 +11,8 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Message, say
 from labjudge.languages.accelerators import eagerly
+from labjudge.languages.c_family.c import C
+from labjudge.languages.defects.self_test import sanitizers_work, valgrind_works
 from labjudge.languages.language import Language
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.self_test import self_test
@@ -27,7 +29,7 @@ _APPARMOR_PROFILE = "abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfin
 @dataclass(frozen=True, slots=True)
 class Finding:
     subject: str
-    """`sandbox`, `files` or a language's name."""
+    """`sandbox`, `files`, `sanitizers`, `valgrind` or a language's name."""
     state: Literal["ok", "gap", "broken"]
     """With a gap, grades are still right. With anything broken, they cannot be given or trusted."""
     message: Message
@@ -56,6 +58,7 @@ def examine(private: Sequence[Path]) -> Iterator[Finding]:
     yield from _exposed(private)
     for language in LANGUAGES.values():
         yield _language(language)
+    yield from _checks()
 
 
 def _tier(found: Host) -> Finding:
@@ -126,6 +129,20 @@ def _language(language: Language) -> Finding:
             )
     except JudgeFailure as failure:
         return Finding(language.name, "broken", failure.message, command=_install(f"--reinstall {language.packages}"))
+
+
+def _checks() -> Iterator[Finding]:
+    """Each tool must find the error that it is there for."""
+    if not C.available():
+        return
+    for tool, packages, works in (
+        ("sanitizers", "libasan8 libubsan1", sanitizers_work),
+        ("valgrind", "valgrind", valgrind_works),
+    ):
+        if works():
+            yield Finding(tool, "ok", say(f"checkup.{tool}"))
+        else:
+            yield Finding(tool, "gap", say(f"checkup.no_{tool}"), command=_install(packages))
 
 
 def _install(packages: str) -> str:

@@ -57,6 +57,7 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (c('char s[9]; s[0] = 65; printf("%s", s);'), "uninitialised", "a character of `s`"),
         (c('int a[5], i; a[i] = 1; x = a[y];  if (x) puts("");'), "uninitialised", "`i` is read in line 3 before"),
         (c("int *p = malloc(4); free(p); x = *p;"), "use_after_free", "memory that line 3 has already freed"),
+        (c('int z; scanf("%d", &z); printf("%d", z - 1);'), "uninitialised", "`scanf` in line 3 stores nothing"),
         (c("int *p = 0; *p = 1;"), "bad_pointer", "uses a null pointer"),
         (c('sscanf("1", "%d", x);'), "bad_pointer", "it needs its address: `&x`"),
         (c("x = y * 2000000000;"), "overflow", "`2 * 2000000000`, which does not fit in `int`"),

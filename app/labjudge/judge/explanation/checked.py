@@ -49,7 +49,7 @@ def misbehaving_lines(
             if time.monotonic() > deadline:
                 break
             for found in _defects(builds, failing):
-                if found.place and not _may_be_meant(found, failing, builds, passed):
+                if found.place and not _is_beside_the_point(found, failing, builds, passed):
                     file, line = found.place.file, found.place.line
                     told = Finding(found.code, file, line, found.message, found.title, found.with_values)
                     return (replace(told, secret=failing.secret),)
@@ -124,11 +124,11 @@ def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
     yield from DEFECTS[builds.source.language.name](rerun)
 
 
-def _may_be_meant(found: Defect, failing: _Input, builds: CheckedBuilds, passed: Sequence[Test]) -> bool:
-    """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any counter does."""
+def _is_beside_the_point(found: Defect, failing: _Input, builds: CheckedBuilds, passed: Sequence[Test]) -> bool:
+    """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any number does."""
+    if found.code in ("overflow", "division_by_zero") and failing.verdict.exceeded_a_limit:
+        return True
     if found.code != "overflow":
         return False
-    if failing.verdict.exceeded_a_limit:
-        return True
     inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)
     return any(other.place == found.place for each in inputs for other in _defects(builds, each))

@@ -12,8 +12,8 @@ from labjudge.languages.toolchain import Toolchain, ask_version, find_tool, inst
 from labjudge.sandbox.policy import Policy, Quota
 
 SANITIZED = ("c", "cpp")
-SLOWDOWN = 10
-_START_UP_MS = 3000
+_SLOWDOWN = 10
+_START_UP_MS = {Checks.ERRORS: 1000, Checks.UNSET_VALUES: 3000, Checks.MEMORY: 3000}
 _SPARE_BYTES = 512 * MIB
 _SANITIZER_OPTIONS = {
     "detect_leaks": 0,  # it needs ptrace
@@ -60,11 +60,12 @@ def prepared(program: Program, policy: Policy, checks: Checks) -> tuple[Program,
     return replace(program, language=_launching(program.language, checks)), replace(policy, checked=True, quota=quota)
 
 
-def roomier(limits: Limits) -> Limits:
+def roomier(limits: Limits, checks: Checks) -> Limits:
     """The checks' own time and memory are not the student's."""
-    return replace(
-        limits, cpu_ms=SLOWDOWN * limits.cpu_ms + _START_UP_MS, memory_bytes=limits.memory_bytes + _SPARE_BYTES
-    )
+    if checks is Checks.NONE:
+        return limits
+    cpu_ms = _SLOWDOWN * limits.cpu_ms + _START_UP_MS[checks]
+    return replace(limits, cpu_ms=cpu_ms, memory_bytes=limits.memory_bytes + _SPARE_BYTES)
 
 
 @cache

@@ -75,7 +75,7 @@ def _run_time_error(trace: Trace) -> tuple[int | None, Place | None]:
 
 
 def _pointer_error(error: int, place: Place | None) -> Defect:
-    if error == _BAD_RELEASE or (place and re.search(_RELEASES, place.code) and "^" not in place.code):
+    if error == _BAD_RELEASE or (place and re.search(_RELEASES, place.code) and not re.search(r"[\^\[]", place.code)):
         return defect("bad_free", place)
     return defect("bad_pointer", place, "pascal_pointer")
 

@@ -60,6 +60,8 @@ def _first_read(trace: Trace, variables: list[_Variable]) -> Defect | None:
 def _read_of(variable: _Variable, place: Place, source: Source) -> Defect:
     """valgrind speaks only when the value decides something, which may be long after it was first read."""
     name = variable.name
+    if (scanned := _first_filled_by_scanf(variable, source)) and scanned.file == place.file:
+        return defect("uninitialised", place, "unset_by_scanf", name=name, scanned=scanned.line)
     if variable.is_array:
         return defect("uninitialised", place, "unset_text" if variable.is_text else "unset_element", name=name)
     updated = rf"\b{name}\s*(?:\+\+|--|[-+*/%|&^]=|=(?!=)[^;]*\b{name}\b)|(?:\+\+|--)\s*{name}\b"
@@ -68,6 +70,17 @@ def _read_of(variable: _Variable, place: Place, source: Source) -> Defect:
     if place.file != variable.file:
         return defect("uninitialised", place_in(source, variable.file, variable.line), "unset_declared", name=name)
     return defect("uninitialised", place, "unset_earlier", name=name, declared=variable.line)
+
+
+def _first_filled_by_scanf(variable: _Variable, source: Source) -> Place | None:
+    """The call of scanf, if that is where the variable is first mentioned after its declaration."""
+    code = code_only(source.files[variable.file], C_LIKE)
+    mention = re.compile(rf"\b{variable.name}\b(\s*\[)?").search(code, variable.end)
+    if not mention or mention[1] or not re.search(r"\bscanf\s*\([^;()]*\Z", code[: mention.start()][-300:]):
+        return None
+    if variable.is_array == code[: mention.start()].rstrip().endswith("&"):
+        return None
+    return place_in(source, variable.file, code.count("\n", 0, mention.start()) + 1)
 
 
 def _unset_variables(source: Source) -> Iterator[_Variable]:

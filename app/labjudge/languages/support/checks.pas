@@ -40,7 +40,7 @@ var
   Plain, Checked: TMemoryManager;
   Newest: PHeader;
   Guarded, ManagedCount: Integer;
-  Managed: array[1..8] of CodePointer;
+  Managed: array[1..8] of TCallers;
   CodeStart: Byte; external name '__executable_start';
   CodeEnd: Byte; external name 'etext';
 
@@ -74,7 +74,7 @@ begin
   Result := index;
 end;
 
-{ The library keeps no frame pointers, so return addresses are picked from the stack. The first is always the true one. }
+{ The library keeps no frame pointers, so return addresses are picked from the stack. }
 procedure FindCallers(Frame: PPointer; out Callers: TCallers);
 var Found, At: Integer;
 begin
@@ -153,11 +153,11 @@ begin
 end;
 
 { Halt leaves a procedure's strings and dynamic arrays unfreed, which is not the program's fault. }
-function IsTheLibrarys(Caller: CodePointer): Boolean;
+function IsTheLibrarys(const Callers: TCallers): Boolean;
 var At: Integer;
 begin
   Result := False;
-  for At := 1 to ManagedCount do Result := Result or (Managed[At] = Caller);
+  for At := 1 to ManagedCount do Result := Result or ((Managed[At][1] = Callers[1]) and (Managed[At][2] = Callers[2]));
 end;
 
 { Has the library allocate for each kind of value that it manages, to learn from where it does so. }
@@ -166,7 +166,7 @@ var Narrow: AnsiString; Wide: UnicodeString; Elements, Shared: array of Int64;
   procedure Note;
   begin
     Inc(ManagedCount);
-    Managed[ManagedCount] := Newest^.Callers[1];
+    Managed[ManagedCount] := Newest^.Callers;
   end;
 begin
   SetLength(Narrow, 1); Note;
@@ -187,11 +187,12 @@ var
   Header: PHeader;
 begin
   Count := 0;
+  FillChar(Pointer(@Sites)^, SizeOf(Sites), 0);
   Header := Newest;
   while Header <> nil do begin
     At := 1;
     while (At <= Count) and (CompareByte(Sites[At].Callers, Header^.Callers, SizeOf(TCallers)) <> 0) do Inc(At);
-    if (At > Count) and (Count < MaxSites) and not IsTheLibrarys(Header^.Callers[1]) then begin
+    if (At > Count) and (Count < MaxSites) and not IsTheLibrarys(Header^.Callers) then begin
       Count := At;
       Sites[At].Callers := Header^.Callers;
       Sites[At].Blocks := 0;

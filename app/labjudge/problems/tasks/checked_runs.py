@@ -15,6 +15,9 @@ from labjudge.languages.source import Source
 from labjudge.problems.tasks.running import Execution, RunStep
 from labjudge.sandbox.policy import Policy
 
+# Each takes about a second.
+MAX_VALGRIND_RUNS = 2
+
 
 class CheckedBuilds(ExitStack):
     """Each build is made, and its sandbox started, when it is first needed."""
@@ -27,6 +30,7 @@ class CheckedBuilds(ExitStack):
         self._build, self._policy, self._run_step = build, policy, run_step
         self._builds: dict[tuple[str, Checks], Build] = {}
         self._runners: dict[tuple[str, Checks], Runner] = {}
+        self._valgrind_runs = 0
 
     def built(self, source: Source, checks: Checks) -> Build | None:
         key = (source.digest, checks)
@@ -35,12 +39,15 @@ class CheckedBuilds(ExitStack):
         return self._builds.get(key)
 
     def run(self, source: Source, checks: Checks, case: Case, limits: Limits) -> tuple[Execution, Trace] | None:
+        if checks is Checks.UNSET_VALUES and self._valgrind_runs >= MAX_VALGRIND_RUNS:
+            return None
         build, key = self.built(source, checks), (source.digest, checks)
         if not build or not build.program:
             return None
+        self._valgrind_runs += checks is Checks.UNSET_VALUES
         if key not in self._runners:
             self._runners[key] = self.enter_context(Runner(*prepared(build.program, self._policy, checks)))
-        execution = self._run_step.run(self._runners[key], case, limits if checks is Checks.NONE else roomier(limits))
+        execution = self._run_step.run(self._runners[key], case, roomier(limits, checks))
         return execution, Trace(self.source, build.program, execution.run.facts, build.log)
 
 
