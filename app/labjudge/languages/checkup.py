@@ -58,7 +58,8 @@ def examine(private: Sequence[Path]) -> Iterator[Finding]:
     yield from _exposed(private)
     for language in LANGUAGES.values():
         yield _language(language)
-    yield from _checks()
+    if C.name in LANGUAGES and C.available():
+        yield from _checks()
 
 
 def _tier(found: Host) -> Finding:
@@ -133,8 +134,6 @@ def _language(language: Language) -> Finding:
 
 def _checks() -> Iterator[Finding]:
     """Each tool must find the error that it is there for."""
-    if not C.available():
-        return
     for tool, packages, works in (
         ("sanitizers", "libasan8 libubsan1", sanitizers_work),
         ("valgrind", "valgrind", valgrind_works),

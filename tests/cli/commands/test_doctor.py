@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from labjudge.cli.main import build
 from labjudge.domain.errors import JudgeFailure
 from labjudge.languages import checkup
+from labjudge.languages.defects import launching
 from labjudge.languages.registry import LANGUAGES
 
 PYTHON = LANGUAGES["python"]
@@ -35,6 +36,14 @@ def test_a_missing_compiler_is_a_gap_with_the_command_that_mends_it(doctor):
     finding = json.loads(result.output)["findings"][-1]
     assert (result.exit_code, finding["subject"], finding["state"]) == (0, "python", "gap")
     assert finding["command"].endswith("apt-get install python3")
+
+
+def test_a_missing_valgrind_is_a_gap_and_working_sanitizers_are_seen_to_work(doctor, monkeypatch):
+    monkeypatch.setattr(launching, "valgrind", lambda: None)
+    result = doctor("--json", language=LANGUAGES["c"])
+    sanitizers, valgrind = json.loads(result.output)["findings"][-2:]
+    assert (result.exit_code, sanitizers["state"], valgrind["state"]) == (0, "ok", "gap")
+    assert valgrind["command"].endswith("apt-get install valgrind")
 
 
 def test_a_failing_self_test_is_broken(doctor):

@@ -27,7 +27,8 @@ _ERROR_OF = {
 }
 _DEFECT_OF = {106: "bad_input", 200: "division_by_zero", 208: "division_by_zero", 215: "overflow", 227: "assertion"}
 _UNSET_WARNING = r'(?m)^(.+)\((\d{1,9}),\d+\) Warning: Local variable "(\w+)" does not seem to be initialized'
-_ALLOCATES = r"(?i)\b(?:new|getmem|allocmem|reallocmem|strnew|stralloc)\s*\(|\.\s*create\w*"
+# An exception is the library's to free, and Halt in its handler keeps it from doing so.
+_ALLOCATES = r"(?i)\b(?:new|getmem|allocmem|reallocmem|strnew|stralloc)\s*\(|\A(?!.*\braise\b).*\.\s*create"
 _RELEASES = r"(?i)\b(?:dispose|freemem|freeandnil)\s*\(|\.\s*(?:free|destroy)\b"
 
 

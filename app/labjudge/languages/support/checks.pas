@@ -18,7 +18,7 @@ uses BaseUnix, Syscall;
 const
   { Each costs a page and two mappings, of which a process has 65,530. Later blocks are only listed. }
   MaxGuarded = 25000;
-  MaxCallers = 4;
+  MaxCallers = 8;
   MaxSites = 64;
   Live = $4C495645;
   Freed = $44454144;
@@ -74,13 +74,13 @@ begin
   Result := index;
 end;
 
-{ The library keeps no frame pointers, so return addresses are picked from the stack. }
+{ The library keeps no frame pointers, so return addresses are picked from the stack. Some may be stale. }
 procedure FindCallers(Frame: PPointer; out Callers: TCallers);
 var Found, At: Integer;
 begin
   FillChar(Callers, SizeOf(Callers), 0);
   Found := 0;
-  for At := 1 to 40 do
+  for At := 1 to 64 do
     if (Found < MaxCallers) and (Frame[At] >= @CodeStart) and (Frame[At] < @CodeEnd) then begin
       Inc(Found);
       Callers[Found] := Frame[At];
