@@ -140,6 +140,8 @@ class Report:
     """Worth knowing, at no cost in points."""
     failure: Message | None = None
     """Why the verdict is `judge_error`. For staff."""
+    samples_alone: tuple[TestResult, ...] = ()
+    """The samples' results as a trial run gives them. Empty unless the secret tests made them read otherwise."""
 
     @property
     def first_failure(self) -> TestResult | None:

@@ -28,7 +28,8 @@ def grade(
         verdict = Verdict.COMPILE_ERROR
         if build.program:
             run = TestRun(problem, tests, build.program, progress)
-            report = replace(report, tests=run.run(cores))
+            results = run.run(cores)
+            report = replace(report, tests=results, samples_alone=run.samples_alone(results))
             if broken := [result for result in report.tests if result.verdict is Verdict.JUDGE_ERROR]:
                 return replace(report, failure=broken[0].staff_note)
             report = replace(report, remarks=(*build.notes, *run.remarks()))

@@ -27,6 +27,7 @@ class TestRun:
         self._schedule = Schedule(tests, problem.groups, gives_up_early=problem.gives_up_early)
         self._remarks: dict[str, Message | None] = {}
         self._extra_text = ExtraTextWatch(problem.task)
+        self._extra_text_in_samples = ExtraTextWatch(problem.task)
         self._lock = threading.Lock()
         self._faults: list[BaseException] = []
 
@@ -52,6 +53,11 @@ class TestRun:
         if self._faults:
             raise self._faults[0]
         return self._extra_text.revised(_with_less_evidence(self._schedule.settled))
+
+    def samples_alone(self, results: Sequence[TestResult]) -> tuple[TestResult, ...]:
+        """Their results had no other test run, if those differ: whether text is extra is decided over all tests."""
+        alone = self._extra_text_in_samples.revised(tuple(each for each in self._schedule.settled if each.sample))
+        return () if alone == tuple(each for each in results if each.sample) else alone
 
     def remarks(self) -> tuple[Message, ...]:
         passed = [result.name for result in self._schedule.settled if result.verdict is Verdict.ACCEPTED]
@@ -87,6 +93,8 @@ class TestRun:
         except JudgeFailure as failure:
             return TestResult(test.name, Verdict.JUDGE_ERROR, test.sample, staff_note=failure.message)
         self._extra_text.see(judged)
+        if test.sample:
+            self._extra_text_in_samples.see(judged)
         self._remarks[test.name] = judged.check.remark
         evidence = None if judged.check.verdict is Verdict.ACCEPTED else evidence_of(judged, problem.puzzle)
         return result_of(judged, test, evidence)
