@@ -7,7 +7,7 @@ from labjudge.domain.samples import of_samples
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
-from labjudge.problems.loading import load_problem
+from labjudge.problems.loading import open_problem
 
 PROMPTING = b'print("Give two numbers:")\na, b = map(int, input().split())\nprint(a + %s)\n'
 
@@ -38,7 +38,7 @@ def test_whether_a_sample_has_extra_text_does_not_depend_on_the_secret_tests(tmp
         (tmp_path / name / "1.in").write_text(f"{a} {b}\n")
         (tmp_path / name / "1.ans").write_text(f"{a + b}\n")
     (tmp_path / "problem.toml").write_text("[limits]\ntime = 20\n")
-    reports = [grade(load_problem(tmp_path), read_upload("a.py", PROMPTING % term)) for term in (b"b", b"abs(b)")]
+    reports = [grade(open_problem(tmp_path), read_upload("a.py", PROMPTING % term)) for term in (b"b", b"abs(b)")]
     assert [report.verdict for report in reports] == ["format_error", "wrong_answer"]
     right, wrong = (
         [replace(test, cpu_ms=0, wall_ms=0, memory_kib=0) for test in of_samples(report).tests] for report in reports
