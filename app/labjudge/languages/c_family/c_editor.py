@@ -86,6 +86,7 @@ def _editor(build_cost: int) -> Editor:
         true="1",
         false="0",
         logical=("&&", "||", "and", "or"),
+        sequence=braces.SEQUENCE,
         placeholder=braces.PLACEHOLDER,
         build_cost=build_cost,
         run_cost=2,

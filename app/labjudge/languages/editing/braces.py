@@ -14,6 +14,7 @@ REPLACEMENTS = merged(
     confused(Rank.COMMON, "&& ||", "++ --", "true false"),
     {"!": [("", Rank.LIKELY)], "/": [("* 1.0 /", Rank.LIKELY)]},
 )
+SEQUENCE = "{{ {} {} }}"
 PLACEHOLDER = r"%[-+ 0#]*\d*(?:\.\d+)?(?:hh|h|ll|l|L|z)?[diuxXfFeEgGcs]"
 
 _TYPES = {

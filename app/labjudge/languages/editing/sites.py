@@ -110,6 +110,8 @@ class Editor:
     false: str
     logical: tuple[str, ...]
     """Its `and` and `or`."""
+    sequence: str
+    """A format that makes one statement of two."""
     placeholder: str = "(?!)"
     """A pattern for what stands for a value in a format string."""
     has_escapes: bool = True

@@ -55,6 +55,7 @@ JAVA_EDITOR = Editor(
     true="true",
     false="false",
     logical=("&&", "||"),
+    sequence=braces.SEQUENCE,
     placeholder=braces.PLACEHOLDER,
     build_cost=500,
     run_cost=50,

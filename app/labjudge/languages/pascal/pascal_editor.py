@@ -169,6 +169,7 @@ PASCAL_EDITOR = Editor(
     true="true",
     false="false",
     logical=("and", "or"),
+    sequence="begin {}; {} end",
     has_escapes=False,
     has_characters=False,
     build_cost=80,

@@ -188,6 +188,7 @@ PYTHON_EDITOR = Editor(
     true="True",
     false="False",
     logical=("and", "or"),
+    sequence="{}; {}",
     placeholder=_PLACEHOLDER,
     has_characters=False,
     well_formed=_well_formed,

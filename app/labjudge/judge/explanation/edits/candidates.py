@@ -1,10 +1,11 @@
 """Every small edit of a program, the likeliest first."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.literals import Wanted, rewrites_of_literal
-from labjudge.judge.explanation.edits.rewrites import rewrites_of
+from labjudge.judge.explanation.edits.rewrites import copied_assignments, rewrites_of
 from labjudge.languages.editing.sites import Editor, Rank, Role, Site
 from labjudge.languages.editing.tokens import Kind
 from labjudge.languages.source import Source
@@ -34,13 +35,26 @@ def candidates(
     source: Source, editor: Editor, sites: Sequence[PlacedSite], reached: Collection[Site], wanted: Wanted
 ) -> list[Edit]:
     """Code that a failing run does not reach cannot mend it. Whether it reaches a FIXED site is not known."""
+    by_file = {name: [site for file, site in sites if file == name] for name in source.files}
     edits = [
         edit
         for file, site in sites
         if (site in reached or site.role is Role.FIXED) and len(site.tokens) <= _MAX_TOKENS
-        for edit in _edits_at(source, file, site, editor, wanted)
+        for edit in _edits_at(source, file, site, by_file[file], editor, wanted)
     ]
     return sorted(edits, key=_turn)
+
+
+def twins(source: Source, edits: Sequence[Edit]) -> list[tuple[Edit, Edit]]:
+    """One common mistake, made twice. The later edit comes first, so that it moves nothing of the other."""
+    alike: dict[tuple[str, str, str], list[Edit]] = {}
+    for edit in edits:
+        if edit.rank is Rank.COMMON:
+            alike.setdefault((edit.file, source.files[edit.file][edit.start : edit.end], edit.text), []).append(edit)
+    kinds = [sorted(kind, key=lambda edit: -edit.start) for kind in sorted(alike.values(), key=len) if len(kind) <= 3]
+    return [
+        (later, earlier) for kind in kinds for later, earlier in combinations(kind, 2) if earlier.end <= later.start
+    ]
 
 
 def _turn(edit: Edit) -> tuple[int, int]:
@@ -48,9 +62,11 @@ def _turn(edit: Edit) -> tuple[int, int]:
     return edit.rank + edit.needs_own_build, edit.needs_own_build
 
 
-def _edits_at(source: Source, file: str, site: Site, editor: Editor, wanted: Wanted) -> Iterator[Edit]:
+def _edits_at(
+    source: Source, file: str, site: Site, others: Sequence[Site], editor: Editor, wanted: Wanted
+) -> Iterator[Edit]:
     text = source.files[file]
-    rewrites = list(rewrites_of(text, site, editor))
+    rewrites = [*rewrites_of(text, site, editor), *copied_assignments(text, site, others, editor)]
     for token in site.tokens:
         if token.kind is Kind.STRING:
             rewrites += rewrites_of_literal(token, wanted, editor)

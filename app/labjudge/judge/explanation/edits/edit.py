@@ -28,6 +28,11 @@ class Edit:
         text = source.files[self.file]
         return text[self.site.start : self.start] + self.text + text[self.end : self.site.end]
 
+    def joined(self, earlier: "Edit", source: Source) -> "Edit":
+        """This and one that lies before it in the same file, as one."""
+        text = earlier.text + source.files[self.file][earlier.end : self.start] + self.text
+        return replace(self, site=Site(Role.FIXED, earlier.start, self.end), start=earlier.start, text=text)
+
     def without(self, earlier: "Edit") -> "Edit | None":
         """The same change of the source as it was before an earlier edit. None if it changes what that one wrote."""
         if self.file != earlier.file or self.end <= earlier.start:

@@ -12,7 +12,7 @@ from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.edits.budget import Budget
-from labjudge.judge.explanation.made_up import made_up
+from labjudge.judge.explanation.made_up.inputs import made_up
 from labjudge.problems.problem import Problem, Test
 
 MIN_FURTHER = 15

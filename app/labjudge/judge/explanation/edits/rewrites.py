@@ -1,6 +1,6 @@
 """The small changes of a site's code that make sense in any language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Type, Variable
@@ -33,6 +33,22 @@ def rewrites_of(text: str, site: Site, editor: Editor) -> Iterator[Rewrite]:
     yield from _bracketed_sums(text, site.tokens)
     if site.role is Role.CONDITION:
         yield from _of_condition(site, editor)
+
+
+def copied_assignments(text: str, site: Site, others: Iterable[Site], editor: Editor) -> Iterator[Rewrite]:
+    """A statement that is missing, such as `state = 0`, often stands elsewhere in the program."""
+    if site.role is not Role.STATEMENT or text_at(site.tokens, 0) in ("", "return", "break", "continue", "throw"):
+        return
+    own = text[site.start : site.end]
+    copies = dict.fromkeys(text[other.start : other.end] for other in others if _could_follow(other, site))
+    for copy in [copy for copy in copies if copy != own][:_MAX_SUBSTITUTES]:
+        yield Rewrite(site.start, site.end, editor.sequence.format(own, copy), Rank.RARE)
+
+
+def _could_follow(statement: Site, site: Site) -> bool:
+    tokens = statement.tokens
+    is_short = statement.role is Role.STATEMENT and len(tokens) <= 4 and text_at(tokens, 1) in (*_ASSIGNMENTS, "++")
+    return is_short and all(token.text in site.variables for token in tokens if token.kind is Kind.WORD)
 
 
 def _is_used_as_operator(site: Site, at: int, other: str) -> bool:

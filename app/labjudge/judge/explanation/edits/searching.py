@@ -1,7 +1,8 @@
 """The search for one edit, and then for two, that make a program right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 
 from labjudge.domain.reports import Report
 from labjudge.judge.explanation.edits.budget import FOR_TWO_EDITS, Budget, Spent
@@ -32,21 +33,31 @@ def mending_edits(problem: Problem, source: Source, report: Report) -> tuple[Edi
     if not further:
         return ()
     prover = Prover(problem, failed_first, further, budget)
-    return _Search(Builder(problem.task, editor, budget), prover, tests, further).mend(source)
+    builder, may_loop = (
+        Builder(problem.task, editor, budget),
+        any(test.verdict.exceeded_a_limit for test in report.tests),
+    )
+    sieve_of = partial(Sieve, builder, tests=tests, further=further, may_loop=may_loop)
+    return _Search(sieve_of, prover, budget, further[: _SIFTING_COST // editor.run_cost]).mend(source)
 
 
 class _Search:
-    def __init__(self, builder: Builder, prover: Prover, tests: Sequence[Trial], further: Sequence[Trial]) -> None:
-        self._builder, self._prover, self._tests, self._further = builder, prover, tests, further
-        self._sifting = list(further[: _SIFTING_COST // builder.editor.run_cost])
+    def __init__(
+        self, sieve_of: Callable[[Source], Sieve], prover: Prover, budget: Budget, sifting: list[Trial]
+    ) -> None:
+        self._sieve_of, self._prover, self._budget = sieve_of, prover, budget
+        self._sifting = sifting
 
     def mend(self, source: Source) -> tuple[Edit, ...]:
-        sieve = Sieve(self._builder, source, self._tests, self._further)
+        sieve = self._sieve_of(source)
         if edit := self._proved_edit(sieve, source):
             return (edit,)
-        budget = self._builder.budget
+        budget = self._budget
         budget.left = FOR_TWO_EDITS
         try:
+            twins = sieve.passing_twins(self._sifting)
+            if twins and self._prover.proves(twins[1].applied_to(twins[0].applied_to(source))):
+                return self._needed(source, *twins)
             leads = sieve.leads()[:_MAX_LEADS]
         except Spent:
             return ()
@@ -55,11 +66,15 @@ class _Search:
             reserved = 0 if first is leads[-1] else budget.left // 2
             budget.left -= reserved
             edited = first.applied_to(source)
-            if second := self._proved_edit(Sieve(self._builder, edited, self._tests, self._further), edited):
-                alone = second.without(first)
-                return (alone,) if alone and self._prover.proves(alone.applied_to(source)) else (first, second)
+            if second := self._proved_edit(self._sieve_of(edited), edited):
+                return self._needed(source, first, second)
             budget.left += reserved
         return ()
+
+    def _needed(self, source: Source, first: Edit, second: Edit) -> tuple[Edit, ...]:
+        """The budget for one edit may have ended before the second's turn. Then the first's line would be innocent."""
+        alone = second.without(first)
+        return (alone,) if alone and self._prover.proves(alone.applied_to(source)) else (first, second)
 
     def _proved_edit(self, sieve: Sieve, source: Source) -> Edit | None:
         if self._prover.proofs_left <= 0:

@@ -2,23 +2,24 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from difflib import SequenceMatcher
 from itertools import islice
 
 from labjudge.domain.cases import Produced
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.explanation.edits.candidates import candidates, sites_of
+from labjudge.judge.explanation.edits.candidates import candidates, sites_of, twins
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.further_inputs import Trial
 from labjudge.judge.explanation.edits.literals import Wanted
-from labjudge.judge.explanation.edits.switching import Builder, SwitchedProgram, Trace
+from labjudge.judge.explanation.edits.switching import Builder, SwitchedProgram, Trace, ran_out_of_steps
 from labjudge.languages.editing.sites import Rank
 from labjudge.languages.source import Source
 from labjudge.problems.tasks.task import JudgedRun
 
-# These are in the budget's units: the runs of one build's edits, and the comparison of leads.
+# These are in the budget's units: the runs of one build's edits, the twins, and the comparison of leads.
 _BATCH_COST = 1000
+_TWINS_COST = 800
 _LEADS_COST = 1000
 # The steps after which a run counts as endless, and those that any edit may take on the first input.
 _ENDLESS_COST = 60
@@ -32,11 +33,17 @@ _COMPARED_BYTES = 200
 
 
 class Sieve:
-    def __init__(self, builder: Builder, source: Source, tests: Sequence[Trial], further: Sequence[Trial]) -> None:
+    def __init__(
+        self, builder: Builder, source: Source, tests: Sequence[Trial], further: Sequence[Trial], *, may_loop: bool
+    ) -> None:
+        """Unless it `may_loop`, a run that takes too many steps is of a heavy input, which is left to the proof."""
+        self._may_loop = may_loop
+        self._heavy: set[Trial] = set()
         self._builder, self._editor, self._source = builder, builder.editor, source
         self._sites = sites_of(source, builder.editor)
         self._tests, self._further = tests, further
         self._traces: dict[Trial, Trace] = {}
+        self._edits: list[Edit] = []
         self._failed: list[Trial] = []
         self._order: list[Trial] = []
         self._outputs: Counter[Produced] = Counter()
@@ -46,18 +53,31 @@ class Sieve:
         """Those that pass the small tests and these inputs, which the caller may add to. Raises Spent."""
         if not self._shows_its_fault():
             return
-        edits = self._candidates()
+        edits = self._edits = self._candidates()
         size = max(_MIN_BATCH, _BATCH_COST // self._editor.run_cost)
         for start in range(0, len(edits), size):
             with closing(self._built(edits[start : start + size])) as built:
                 yield from (edit for edit, program in built if self._passes(program, edit, further))
 
+    def passing_twins(self, further: Sequence[Trial]) -> tuple[Edit, Edit] | None:
+        """Either alone may bring the program no nearer, and so make no lead. Raises Spent."""
+        affordable = twins(self._source, self._edits)[: _TWINS_COST // self._editor.build_cost]
+        pairs = {later.joined(earlier, self._source): (later, earlier) for later, earlier in affordable}
+        with closing(self._built(list(pairs))) as built:
+            passing = (pairs[both] for both, program in built if self._passes(program, both, further))
+            found = next(passing, None)
+        self._prospects = {edit: nearness for edit, nearness in self._prospects.items() if edit not in pairs}
+        return found
+
     def leads(self) -> list[Edit]:
         """Of the edits that failed, those that may do with a second, the nearest to right first. Raises Spent."""
+        if not self._prospects:
+            return []
         prospects = sorted(self._prospects, key=lambda edit: -self._prospects[edit])
         dear = [edit for edit in prospects if edit.needs_own_build][_LEADS_WITH_OWN_BUILD:]
         affordable = [edit for edit in prospects if edit not in dear]
-        measured = list(dict.fromkeys([*self._failed, *self._further]))[:_MEASURED_TRIALS]
+        trials = dict.fromkeys([*self._failed, *self._further])
+        measured = [trial for trial in trials if trial not in self._heavy][:_MEASURED_TRIALS]
         by_outputs: dict[tuple[Produced, ...], tuple[float, Edit]] = {}
         with closing(self._built(affordable[: _LEADS_COST // self._editor.run_cost // len(measured)])) as built:
             for edit, program in built:
@@ -81,7 +101,9 @@ class Sieve:
     def _failing(self, program: SwitchedProgram, trials: Sequence[Trial]) -> Iterator[Trial]:
         for trial in trials:
             self._traces[trial] = program.trace(trial, _ENDLESS_COST * self._editor.steps_per_cost)
-            if not _is_accepted(self._traces[trial].judged):
+            if ran_out_of_steps(self._traces[trial].judged) and not self._may_loop:
+                self._heavy.add(trial)
+            elif not _is_accepted(self._traces[trial].judged):
                 yield trial
 
     def _candidates(self) -> list[Edit]:
@@ -92,10 +114,8 @@ class Sieve:
 
     def _built(self, edits: Sequence[Edit]) -> Generator[tuple[Edit, SwitchedProgram], None, None]:
         """Each that compiles, in order, with a program that holds it."""
-        if not edits:
-            return
         switchable = [edit for edit in edits if not edit.needs_own_build]
-        with self._builder.switched(self._source, self._sites, switchable) as shared:
+        with self._builder.switched(self._source, self._sites, switchable) if switchable else nullcontext() as shared:
             for edit in edits:
                 if edit.needs_own_build:
                     edited = edit.applied_to(self._source)
@@ -117,8 +137,14 @@ class Sieve:
         return False
 
     def _first_failed(self, program: SwitchedProgram, edit: Edit, further: Sequence[Trial]) -> Trial | None:
-        trials = dict.fromkeys((*self._order[1:], *further))
-        return next((trial for trial in trials if not _is_accepted(self._run(program, edit, trial))), None)
+        for trial in dict.fromkeys((*self._order[1:], *further)):
+            if trial in self._heavy or _is_accepted(judged := self._run(program, edit, trial)):
+                continue
+            may_be_heavy = self._heavy and trial not in self._traces
+            if not (may_be_heavy and ran_out_of_steps(judged)):
+                return trial
+            self._heavy.add(trial)
+        return None
 
     def _is_a_prospect(self, edit: Edit, judged: JudgedRun) -> bool:
         """Many edits spoil the first input's output in the same way, and a few of them will do."""

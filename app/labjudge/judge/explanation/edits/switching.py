@@ -37,6 +37,10 @@ class Trace:
     """At least half of them."""
 
 
+def ran_out_of_steps(judged: JudgedRun) -> bool:
+    return judged.execution.run.facts.exit_code == _OUT_OF_STEPS
+
+
 class SwitchedProgram:
     def __init__(self, builder: "Builder", runner: Runner, layout: "_Layout") -> None:
         self._builder, self._runner, self._layout = builder, runner, layout
@@ -64,7 +68,7 @@ class SwitchedProgram:
         judged = builder.task.judge(self._runner, trial.case, trial.expected, limits, trial.checker)
         if judged.check.verdict in (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT):
             builder.budget.left -= _MAX_CPU_MS
-        elif judged.execution.run.facts.exit_code == _OUT_OF_STEPS:
+        elif ran_out_of_steps(judged):
             builder.budget.left -= steps // builder.editor.steps_per_cost
         return judged
 
