@@ -5,7 +5,7 @@ from itertools import combinations
 
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.literals import Wanted, rewrites_of_literal
-from labjudge.judge.explanation.edits.rewrites import copied_assignments, rewrites_of
+from labjudge.judge.explanation.edits.rewrites import copied_assignments, copied_numbers, rewrites_of
 from labjudge.languages.editing.sites import Editor, Rank, Role, Site
 from labjudge.languages.editing.tokens import Kind
 from labjudge.languages.source import Source
@@ -66,7 +66,8 @@ def _edits_at(
     source: Source, file: str, site: Site, others: Sequence[Site], editor: Editor, wanted: Wanted
 ) -> Iterator[Edit]:
     text = source.files[file]
-    rewrites = [*rewrites_of(text, site, editor), *copied_assignments(text, site, others, editor)]
+    rewrites = [*rewrites_of(text, site, editor), *copied_numbers(site, others)]
+    rewrites += copied_assignments(text, site, others, editor)
     for token in site.tokens:
         if token.kind is Kind.STRING:
             rewrites += rewrites_of_literal(token, wanted, editor)

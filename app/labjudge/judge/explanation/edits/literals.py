@@ -72,6 +72,8 @@ def rewrites_of_literal(token: Token, wanted: Wanted, editor: Editor) -> Iterato
     changed = [(text, likely) for text in _towards(content, wanted, editor, quote)]
     changed += [(text, Rank.LIKELY) for text in _formats(content, wanted.decimals)]
     changed += [(text, Rank.LIKELY if wanted.is_of_text else Rank.POSSIBLE) for text in _spacings(content, editor)]
+    if len(content) == 1:
+        changed.append((content.swapcase(), Rank.LIKELY))
     for text, rank in changed:
         if not is_character or re.fullmatch(r"\\?[ -~]", text):
             yield Rewrite(token.start, token.end, quote + text + quote, rank)

@@ -1,7 +1,7 @@
 """The small changes of a site's code that make sense in any language."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Type, Variable
 from labjudge.languages.editing.tokens import CLOSING, OPENING, Kind, Token, closing, find, split, text_at
@@ -33,6 +33,20 @@ def rewrites_of(text: str, site: Site, editor: Editor) -> Iterator[Rewrite]:
     yield from _bracketed_sums(text, site.tokens)
     if site.role is Role.CONDITION:
         yield from _of_condition(site, editor)
+
+
+def copied_numbers(site: Site, others: Iterable[Site]) -> Iterator[Rewrite]:
+    """The right constant, such as 60, often stands elsewhere in the program."""
+    own = [token for token in site.tokens if _is_particular(token)]
+    numbers = (
+        dict.fromkeys(token.text for other in others for token in other.tokens if _is_particular(token)) if own else {}
+    )
+    for token, number in product(own, list(numbers)[:_MAX_SUBSTITUTES]):
+        yield Rewrite(token.start, token.end, number, Rank.LIKELY)
+
+
+def _is_particular(token: Token) -> bool:
+    return token.kind is Kind.NUMBER and token.text not in ("0", "1")
 
 
 def copied_assignments(text: str, site: Site, others: Iterable[Site], editor: Editor) -> Iterator[Rewrite]:
@@ -98,6 +112,9 @@ def _of_name(site: Site, at: int) -> Iterator[Rewrite]:
         yield Rewrite(name.start, name.end, other, rank)
     if variable.is_number and _is_only_read(site, at, at + 1):
         yield from (Rewrite(name.start, name.end, number, Rank.RARE) for number in ("0", "1"))
+        if text_at(site.tokens, at - 1) in _BOUND_FOLLOWS:  # counted from the wrong end
+            for other, less in product(alike[-_MAX_SUBSTITUTES:], ("", " - 1")):
+                yield Rewrite(name.start, name.start, f"{other}{less} - ", Rank.RARE)
 
 
 def _off_by_one(text: str, site: Site, at: int) -> Iterator[Rewrite]:

@@ -12,6 +12,7 @@ _SMALL = 9
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,9})?")
 # With no more letters than this, the tests have an alphabet of their own, as DNA has.
 _FEW_LETTERS = 5
+_PAIRED = "\"'\\"
 
 
 class Values:
@@ -90,14 +91,22 @@ class Values:
         at = dice.randrange(len(word))
         alphabet = next((alphabet for alphabet in (string.digits, *self._alphabets) if word[at] in alphabet), None)
         if alphabet is None:
-            is_drawing = not any(map(str.isalnum, word))
-            new = dice.choice(word) if is_drawing else word[at]
+            new = dice.choice(_signs_for(word[at], word))
         elif self._lengths_differ and word[at].isalpha() and len(word) > 1 and dice.random() < 0.4:
             new = word[at] * dice.choice((0, 2))
         else:
             its_own = "".join(letter for letter in word if letter in alphabet)
             new = dice.choice(dice.choice((alphabet, its_own, alphabet[0] + alphabet[-1])))
         return word[:at] + new + word[at + 1 :]
+
+
+def _signs_for(sign: str, word: str) -> str:
+    """Quotes and escapes stay. A drawing keeps to its own signs, and prose gets those on either side of the letters."""
+    if sign in _PAIRED:
+        return sign
+    if not any(map(str.isalnum, word)):
+        return "".join(other for other in word if other not in _PAIRED)
+    return "!@[_{~" if sign in "!?" else sign
 
 
 def _alphabet(letters: str, used: set[str]) -> str:
