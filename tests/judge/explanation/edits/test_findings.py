@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from labjudge.domain.views import Feedback, view
@@ -87,6 +89,13 @@ def problem(write_problem):
     opened.close()
 
 
+@pytest.fixture
+def one_edit_only(monkeypatch):
+    """A search that finds nothing takes its whole budget."""
+    monkeypatch.setattr(budget, "FOR_ONE_EDIT", 1500)
+    monkeypatch.setattr(searching, "FOR_TWO_EDITS", 0)
+
+
 def spoiled(name, *changes):
     text = RIGHT[name]
     for right, wrong in changes:
@@ -131,6 +140,28 @@ def test_two_mistakes_get_a_finding_each(problem):
     assert "sum += a[i];" in str(first.staff_note)
 
 
+def test_one_mistake_made_twice_gets_both_lines(problem):
+    reads, adds = ("i = 0; i < n; i++) scanf", "i = 0; i > n; i++) scanf"), ("i < n; i++)\n", "i > n; i++)\n")
+    source = spoiled("a.c", reads, adds, ("a[50]", "a[50] = {0}"))
+    assert [finding.line for finding in found(problem, source)] == [7, 8]
+
+
+def test_an_edit_that_leaves_a_write_out_of_bounds_is_not_told(problem, one_edit_only):
+    overflow = ("int n, a[50], i;", "int n, a[50], i, spare[2];\n    volatile int two = 2; if (&n) spare[two] = 0;")
+    source = spoiled("a.c", overflow, ("sum += a", "sum = a"))
+    mended = spoiled("a.c", overflow)
+    assert grade(problem, mended).first_failure is None
+    assert not found(problem, source)
+
+
+def test_a_line_in_another_file_is_named_with_its_file(problem):
+    source = spoiled("a.c", ("#define LEAST 10", '#include "big.h"'), ("a[i] > LEAST", "is_big(a[i])"))
+    source = replace(source, files=source.files | {"big.h": "\nint is_big(int x) { return x < 10; }\n"})
+    [finding] = found(problem, source)
+    assert (finding.file, finding.line) == ("big.h", 2)
+    assert "line 2 of big.h" in str(finding.message)
+
+
 def test_students_get_the_line_and_only_staff_the_edit(problem):
     source = spoiled("a.c", ("sum += a", "sum = a"))
     report = grade(problem, source)
@@ -144,19 +175,19 @@ def test_students_get_the_line_and_only_staff_the_edit(problem):
     assert not explain(problem, source, report).findings
 
 
-def test_an_edit_that_only_passes_the_tests_is_not_told(problem):
+def test_an_edit_that_only_passes_the_tests_is_not_told(problem, one_edit_only):
     """Undoing the last mistake passes them all, but the others show on a 10, an 11 and a fifth number."""
     changes = [("> LEAST", ">= LEAST && a[i] != 11 && (n != 5 || i != 4)"), ("sum += a", "sum = a")]
     assert grade(problem, spoiled("a.c", changes[0])).first_failure is None
     assert not found(problem, spoiled("a.c", *changes))
 
 
-def test_written_out_answers_get_no_finding(problem):
+def test_written_out_answers_get_no_finding(problem, one_edit_only):
     text = b'n = input()\nprint("Sum:", 35 if n == "3" else 70 if n == "4" else 72)\n'
     assert not found(problem, read_upload("a.py", text))
 
 
-def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem):
+def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem, one_edit_only):
     files = {
         "reference/accepted/adds.py": None,
         "reference/accepted/rare.c": '#include <stdio.h>\nint main() { long n; scanf("%ld", &n);'
