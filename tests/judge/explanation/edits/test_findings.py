@@ -4,7 +4,7 @@ import pytest
 
 from labjudge.domain.views import Feedback, view
 from labjudge.judge.explaining import explain
-from labjudge.judge.explanation.edits import budget, searching
+from labjudge.judge.explanation.edits import budget
 from labjudge.judge.explanation.edits.findings import lines_to_change
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
@@ -90,10 +90,9 @@ def problem(write_problem):
 
 
 @pytest.fixture
-def one_edit_only(monkeypatch):
+def small_budget(monkeypatch):
     """A search that finds nothing takes its whole budget."""
-    monkeypatch.setattr(budget, "FOR_ONE_EDIT", 1500)
-    monkeypatch.setattr(searching, "FOR_TWO_EDITS", 0)
+    monkeypatch.setattr(budget, "FULL", 1000)
 
 
 def spoiled(name, *changes):
@@ -146,7 +145,7 @@ def test_one_mistake_made_twice_gets_both_lines(problem):
     assert [finding.line for finding in found(problem, source)] == [7, 8]
 
 
-def test_an_edit_that_leaves_a_write_out_of_bounds_is_not_told(problem, one_edit_only):
+def test_an_edit_that_leaves_a_write_out_of_bounds_is_not_told(problem, small_budget):
     overflow = ("int n, a[50], i;", "int n, a[50], i, spare[2];\n    volatile int two = 2; if (&n) spare[two] = 0;")
     source = spoiled("a.c", overflow, ("sum += a", "sum = a"))
     mended = spoiled("a.c", overflow)
@@ -175,19 +174,19 @@ def test_students_get_the_line_and_only_staff_the_edit(problem):
     assert not explain(problem, source, report).findings
 
 
-def test_an_edit_that_only_passes_the_tests_is_not_told(problem, one_edit_only):
+def test_an_edit_that_only_passes_the_tests_is_not_told(problem, small_budget):
     """Undoing the last mistake passes them all, but the others show on a 10, an 11 and a fifth number."""
     changes = [("> LEAST", ">= LEAST && a[i] != 11 && (n != 5 || i != 4)"), ("sum += a", "sum = a")]
     assert grade(problem, spoiled("a.c", changes[0])).first_failure is None
     assert not found(problem, spoiled("a.c", *changes))
 
 
-def test_written_out_answers_get_no_finding(problem, one_edit_only):
+def test_written_out_answers_get_no_finding(problem, small_budget):
     text = b'n = input()\nprint("Sum:", 35 if n == "3" else 70 if n == "4" else 72)\n'
     assert not found(problem, read_upload("a.py", text))
 
 
-def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem, one_edit_only):
+def test_a_program_that_nearly_always_says_no_gets_no_finding(write_problem, small_budget):
     files = {
         "reference/accepted/adds.py": None,
         "reference/accepted/rare.c": '#include <stdio.h>\nint main() { long n; scanf("%ld", &n);'
@@ -208,6 +207,5 @@ def test_without_a_reference_nothing_can_be_proved(write_problem):
 
 
 def test_the_search_ends_with_its_budget(problem, monkeypatch):
-    monkeypatch.setattr(budget, "FOR_ONE_EDIT", 100)
-    monkeypatch.setattr(searching, "FOR_TWO_EDITS", 100)
+    monkeypatch.setattr(budget, "FULL", 100)
     assert not found(problem, spoiled("a.c", ("sum += a", "sum = a")))

@@ -4,8 +4,10 @@ import time
 
 # It is counted in builds and runs, each at its language's fixed cost, so that the result does not depend on the
 # machine. A unit is about a millisecond. The time is only a backstop.
-FOR_ONE_EDIT = 6000
-FOR_TWO_EDITS = 6000
+# This much is for one edit, and as much again for two.
+FULL = 6000
+# For a student who has already been told what is wrong, unless that would not pay for a dozen builds.
+REDUCED = 1200
 MAX_PROOFS = 4
 MAX_SECONDS = 90
 
@@ -15,9 +17,13 @@ class Spent(Exception):
 
 
 class Budget:
-    def __init__(self) -> None:
+    def __init__(self, build_cost: int, *, reduced: bool) -> None:
         self._deadline = time.monotonic() + MAX_SECONDS
-        self.left = FOR_ONE_EDIT
+        self._whole = min(FULL, max(REDUCED, 12 * build_cost)) if reduced else FULL
+        self.left = self._whole
+
+    def renew(self) -> None:
+        self.left = self._whole
 
     def charge(self, cost: int) -> None:
         """Raises Spent, before the work is done, if nothing is left."""

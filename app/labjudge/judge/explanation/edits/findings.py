@@ -12,9 +12,14 @@ from labjudge.problems.problem import Problem
 _QUOTED_CHARACTERS = 300
 
 
-def lines_to_change(problem: Problem, source: Source, report: Report) -> tuple[Finding, ...]:
-    """A finding for each line. `report` is of this source on this problem."""
-    match mending_edits(problem, source, report):
+def lines_to_change(
+    problem: Problem, source: Source, report: Report, *, explained: bool = False
+) -> tuple[Finding, ...]:
+    """A finding for each line. `report` is of this source on this problem.
+
+    A failure that is `explained` in another way gets a smaller budget.
+    """
+    match mending_edits(problem, source, report, explained=explained):
         case (edit,):
             line = _line(source, edit)
             message = say("edits.one", place=_place(source, edit.file, line))

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from functools import partial
 
 from labjudge.domain.reports import Report
-from labjudge.judge.explanation.edits.budget import FOR_TWO_EDITS, Budget, Spent
+from labjudge.judge.explanation.edits.budget import Budget, Spent
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.further_inputs import Trial, further_inputs, small_tests
 from labjudge.judge.explanation.edits.proving import Prover
@@ -21,12 +21,13 @@ _SIFTING_COST = 300
 _MAX_LEADS = 4
 
 
-def mending_edits(problem: Problem, source: Source, report: Report) -> tuple[Edit, ...]:
+def mending_edits(problem: Problem, source: Source, report: Report, *, explained: bool) -> tuple[Edit, ...]:
     """None, one or two. The second is of the source as the first leaves it."""
     failed = {result.name for result in report.tests if result.verdict.is_failure}
     if not failed or not problem.answers.has_reference:
         return ()
-    editor, budget = EDITORS[source.language.name], Budget()
+    editor = EDITORS[source.language.name]
+    budget = Budget(editor.build_cost, reduced=explained)
     failed_first = sorted(problem.tests, key=lambda test: test.name not in failed)
     tests = small_tests(problem, failed_first)
     further = further_inputs(problem, tests, failed_first[0], budget)[: _PROVING_COST // editor.run_cost]
@@ -53,7 +54,7 @@ class _Search:
         if edit := self._proved_edit(sieve, source):
             return (edit,)
         budget = self._budget
-        budget.left = FOR_TWO_EDITS
+        budget.renew()
         try:
             twins = sieve.passing_twins(self._sifting)
             if twins and self._prover.proves(twins[1].applied_to(twins[0].applied_to(source))):

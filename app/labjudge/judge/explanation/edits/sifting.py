@@ -17,11 +17,9 @@ from labjudge.languages.editing.sites import Rank
 from labjudge.languages.source import Source
 from labjudge.problems.tasks.task import JudgedRun
 
-# These are in the budget's units: the runs of one build's edits, the twins, and the comparison of leads.
-_BATCH_COST = 1000
-_TWINS_COST = 800
-_LEADS_COST = 1000
-# The steps after which a run counts as endless, and those that any edit may take on the first input.
+# The parts of what is left of the budget that go to the runs of one build's edits, to twins, and to comparing leads.
+_BATCH_PART, _TWINS_PART, _LEADS_PART = 6, 7, 5
+# In the budget's units: the steps after which a run counts as endless, and those that any edit may take on the first input.
 _ENDLESS_COST = 60
 _FREE_COST = 1
 _MIN_BATCH = 100
@@ -54,14 +52,16 @@ class Sieve:
         if not self._shows_its_fault():
             return
         edits = self._edits = self._candidates()
-        size = max(_MIN_BATCH, _BATCH_COST // self._editor.run_cost)
+        size = max(_MIN_BATCH, self._builder.budget.left // _BATCH_PART // self._editor.run_cost)
         for start in range(0, len(edits), size):
             with closing(self._built(edits[start : start + size])) as built:
                 yield from (edit for edit, program in built if self._passes(program, edit, further))
 
     def passing_twins(self, further: Sequence[Trial]) -> tuple[Edit, Edit] | None:
         """Either alone may bring the program no nearer, and so make no lead. Raises Spent."""
-        affordable = twins(self._source, self._edits)[: _TWINS_COST // self._editor.build_cost]
+        affordable = twins(self._source, self._edits)[
+            : self._builder.budget.left // _TWINS_PART // self._editor.build_cost
+        ]
         pairs = {later.joined(earlier, self._source): (later, earlier) for later, earlier in affordable}
         with closing(self._built(list(pairs))) as built:
             passing = (pairs[both] for both, program in built if self._passes(program, both, further))
@@ -79,7 +79,8 @@ class Sieve:
         trials = dict.fromkeys([*self._failed, *self._further])
         measured = [trial for trial in trials if trial not in self._heavy][:_MEASURED_TRIALS]
         by_outputs: dict[tuple[Produced, ...], tuple[float, Edit]] = {}
-        with closing(self._built(affordable[: _LEADS_COST // self._editor.run_cost // len(measured)])) as built:
+        count = self._builder.budget.left // _LEADS_PART // self._editor.run_cost // len(measured)
+        with closing(self._built(affordable[: max(count, 1)])) as built:
             for edit, program in built:
                 runs = [self._run(program, edit, trial) for trial in measured]
                 by_outputs.setdefault(tuple(run.execution.produced for run in runs), (sum(map(_nearness, runs)), edit))

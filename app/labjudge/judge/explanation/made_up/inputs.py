@@ -30,7 +30,7 @@ def made_up(tests: Sequence[Case]) -> Iterator[Case]:
         ):
             lines[row][column] = word
         changed = _with_text(case, "\n".join(map(" ".join, lines)) + "\n" * text.endswith("\n"))
-        if changed not in seen:
+        if places and changed not in seen:
             seen.add(changed)
             yield changed
 
