@@ -8,10 +8,10 @@ from labjudge.languages.editors import EDITORS
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.source import Source
 
-WORDS = (
+VOCABULARY = (
     "int main ( ) { } [ ] ; , . x y = := 1 2.5 + - * < > \"a\" 'b' if else for while do case default : return enum"
     " class #define \n begin end then of repeat until var const procedure integer writeln print cout << scanf"
-).split(" ")
+)
 BODIES = {"pascal": "var x: integer; begin {} end.", "python": "x = 1\n{}"}
 
 
@@ -20,7 +20,7 @@ def test_every_language_has_one():
 
 
 @pytest.mark.parametrize("name", list(EDITORS))
-@given(words=st.lists(st.sampled_from(WORDS), max_size=25), in_a_body=st.booleans())
+@given(words=st.lists(st.sampled_from(VOCABULARY.split(" ")), max_size=25), in_a_body=st.booleans())
 def test_any_text_is_read_and_each_edit_stays_within_its_site(name, words, in_a_body):
     text = " ".join(words)
     text = BODIES.get(name, "int main() {{ int x; {} }}").format(text) if in_a_body else text

@@ -64,11 +64,12 @@ def _step_by_step(problem: Problem, source: Source, report: Report, line_to_chan
 
     misbehaving = misbehaving_lines(problem, source, results, found.counterexample)
     yield (found := replace(found, findings=misbehaving or found.findings))
+    explained = bool(found.diagnosis or found.findings)
     # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
     if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
         yield (found := replace(found, findings=(loop,)))
     if line_to_change:
-        yield replace(found, findings=found.findings + lines_to_change(problem, source, report))
+        yield replace(found, findings=found.findings + lines_to_change(problem, source, report, explained=explained))
 
 
 def _with_counterexample(explanation: Explanation, problem: Problem, runner: Runner, results: Results) -> Explanation:
