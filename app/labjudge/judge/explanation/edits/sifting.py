@@ -19,7 +19,7 @@ from labjudge.problems.tasks.task import JudgedRun
 
 # The parts of what is left of the budget that go to the runs of one build's edits, to twins, and to comparing leads.
 _BATCH_PART, _TWINS_PART, _LEADS_PART = 6, 7, 5
-# In the budget's units: the steps after which a run counts as endless, and those that any edit may take on the first input.
+# In the budget's units: the steps after which a run counts as endless, and those that any edit may take.
 _ENDLESS_COST = 60
 _FREE_COST = 1
 _MIN_BATCH = 100
