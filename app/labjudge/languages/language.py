@@ -33,6 +33,8 @@ class Program:
     """The executable, script or class to start."""
     names: dict[str, str] = field(default_factory=dict)
     """The student's name for each file that was compiled under another."""
+    withheld: dict[str, dict[str, bytes]] = field(default_factory=dict, repr=False)
+    """Named sets of files that a run step gives to some runs only."""
 
 
 @dataclass(frozen=True, slots=True)

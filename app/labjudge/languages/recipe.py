@@ -37,6 +37,10 @@ class Recipe:
     """The compiler's options, in place of labjudge's own and of its attempts in other dialects."""
     make: str | None = None
     """The target of the student's Makefile."""
+    driver: str | None = field(default=None, repr=False)
+    """A Python script that is started in place of the main file, whose name is then its `sys.argv[0]`."""
+    junit: bool = False
+    """JUnit 5 is on Java's class path."""
     checks: Checks = Checks.NONE
 
     @property

@@ -32,13 +32,13 @@ class Run:
 class Runner(ExitStack):
     def __init__(self, program: Program, policy: Policy = PROGRAM) -> None:
         super().__init__()
-        self._program = program
+        self.program = program
         self._policy = policy
         self.environment: dict[str, str] = {}
         """Further variables, for the runs from now on."""
 
     def __enter__(self) -> "Runner":
-        program = self._program
+        program = self.program
         toolchain = toolchain_of(program.language)
         self._launch = program.language.launch(program, toolchain)
         policy = replace(self._policy, inspects_itself=True) if self._launch.inspects_itself else self._policy
@@ -47,7 +47,7 @@ class Runner(ExitStack):
         return self
 
     def run(self, case: Case, limits: Limits) -> Run:
-        language = self._program.language
+        language = self.program.language
         allowed = language.allowance(limits)
         facts = self._box.run(
             [*self._launch.argv(limits), *case.args],
@@ -79,7 +79,7 @@ class Runner(ExitStack):
         filled_stack = facts.stack_kib * KIB > limits.memory_bytes / 2
         if facts.exceeded:
             return Run(facts, limits, say("crash.stack_full") if filled_stack else None)
-        crash = self._program.language.read_crash(facts, self._program)
+        crash = self.program.language.read_crash(facts, self.program)
         if crash.out_of_memory:
             return Run(replace(facts, exceeded=Exceeded.MEMORY), limits)
         return Run(facts, limits, crash.summary or _how_it_ended(facts), crash.detail)

@@ -31,20 +31,27 @@ class Plan:
     """Of each test, in the order in which the tests run."""
 
 
-def read_plan(manifest: Table, names: Iterable[str], parts: Sequence[str]) -> Plan:
+def read_plan(manifest: Table, names: Iterable[str], parts: Sequence[str], usual: Limits = DEFAULT_LIMITS) -> Plan:
     tests = _Tests(names)
     tables = dict(manifest.table("groups").tables())
     groups = _with_samples(_groups(tables, tests, parts), tests)
     _check_every_failure_costs(manifest.file, groups, tests, parts)
     general = manifest.table("limits").only(*_LIMIT_KEYS, "tests")
     order = itertools.chain(tests.samples, *(group.tests for group in groups))
-    limits = dict.fromkeys(order, _changed(DEFAULT_LIMITS, general))
+    limits = dict.fromkeys(order, _changed(usual, general))
     for name, table in tables.items():
         if "limits" in table:
             _change(limits, tests.of_group(name, table), table.table("limits"))
     for pattern, table in general.table("tests").tables():
         _change(limits, tests.matching(pattern, general, "tests"), table)
     return _with_memory_checks(Plan(tuple(groups), limits), tables, tests)
+
+
+def tests_matching(names: Sequence[str], table: Table, key: str) -> tuple[str, ...]:
+    """Those that the key lists, by name or by pattern."""
+    tests = _Tests(names)
+    found = {name for pattern in table.list_of_text(key) or () for name in tests.matching(pattern, table, key)}
+    return tuple(name for name in names if name in found)
 
 
 def _with_memory_checks(plan: Plan, tables: dict[str, Table], tests: "_Tests") -> Plan:

@@ -9,6 +9,7 @@ from labjudge.domain.text import printable
 from labjudge.languages import lexing
 from labjudge.languages.accelerators import accelerator, run_tool
 from labjudge.languages.java import java_sources
+from labjudge.languages.java.junit import JARS_FOLDER, junit_jars
 from labjudge.languages.language import Crash, Language, Launch, Program, SourceFiles
 from labjudge.languages.toolchain import Toolchain, find_tool
 from labjudge.languages.workspace import Workspace
@@ -57,9 +58,11 @@ def _toolchain() -> Toolchain | None:
 def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     files, names, start = java_sources.staged(source, workspace.toolchain.major)
     classes_folder = _shared_classes(workspace.toolchain)
-    workspace.stage(files, names, [classes_folder] if classes_folder else [])
+    jars = junit_jars() if workspace.recipe.junit else {}
+    workspace.stage({**files, **jars}, names, [classes_folder] if classes_folder else [])
     sharing = [f"-XX:SharedArchiveFile={classes_folder}/javac.jsa"] if classes_folder else []
     javac = [str(workspace.toolchain.path), *sharing, *_JAVAC, *(workspace.recipe.flags or ())]
+    javac += ["-cp", ":".join(jars)] if jars else []
     # The second attempt takes only the teacher's files and what the main one needs, not unit tests and drafts.
     needed = [place for place in files if names[place] in (source.main, *dict(workspace.recipe.files))]
     if not workspace.attempt([*javac, *files]) and not (
@@ -74,7 +77,7 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     started = start.rpartition(".")[2]
     if others := [main for main in java_sources.all_mains(source) if main and main != started]:
         workspace.notes.append(say("compile.java_main_chosen", started=started, others=others[:8]))
-    return Program(JAVA, classes, start, names)
+    return Program(JAVA, classes | jars, start, names)
 
 
 def _shared_classes(toolchain: Toolchain) -> str | None:
@@ -90,6 +93,9 @@ def _shared_classes(toolchain: Toolchain) -> str | None:
 
 
 def _launch(program: Program, toolchain: Toolchain) -> Launch:
+    # The jars come first, so that no class of a student's can take the place of one of JUnit's.
+    class_path = ":".join([*(name for name in program.files if name.startswith(JARS_FOLDER)), "."])
+
     def argv(limits: Limits) -> list[str]:
         mib = max(8, limits.memory_bytes // MIB)
         memory = [
@@ -98,7 +104,15 @@ def _launch(program: Program, toolchain: Toolchain) -> Launch:
             f"-Xmn{_YOUNG_MIB}m",
             f"-Xss{min(mib // 4, 512)}m",
         ]
-        return [str(toolchain.path), *_JVM_FLAGS, *memory, "-XX:+ExitOnOutOfMemoryError", "-cp", ".", program.entry]
+        return [
+            str(toolchain.path),
+            *_JVM_FLAGS,
+            *memory,
+            "-XX:+ExitOnOutOfMemoryError",
+            "-cp",
+            class_path,
+            program.entry,
+        ]
 
     return Launch(argv, {"LC_ALL": "C.UTF-8"}, toolchain.readable)
 

@@ -87,7 +87,8 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     files = {place: _portable(source.files[name]).encode() for name, place in places.items()}
     names = {place: name for name, place in places.items()}
     reporter = (SUPPORT / "python_values.py").read_bytes() if workspace.recipe.checks else b""
-    workspace.stage({**files, ".start.py": reporter + _starter(files)}, names)
+    driver = {".driver.py": workspace.recipe.driver} if workspace.recipe.driver else {}
+    workspace.stage({**files, **driver, ".start.py": reporter + _starter(files)}, names)
     # A draft that nothing imports may be as broken as it likes.
     checked = _reached(source.main, {name: _imported(text) for name, text in source.files.items()})
     check = (SUPPORT / "python_check.py").read_text(encoding="utf-8")
@@ -97,7 +98,7 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     own_path = [] if len(files) == 1 and hiding else [home, "."]
     # Hidden files reach the program as bytecode alone, so no traceback can quote them.
     hidden = [places[name] for name in workspace.recipe.hidden if name in places]
-    arguments = ["\n".join(own_path), "\n".join(hidden), *(places[name] for name in checked)]
+    arguments = ["\n".join(own_path), "\n".join(hidden), *driver, *(places[name] for name in checked)]
     if not workspace.attempt([workspace.toolchain.path, "-ISB", *_OPTIONS, "-c", check, *arguments]):
         return None
     compiled = workspace.collect(lambda name: name in _COMPILED or name.removesuffix("c") in hidden)

@@ -19,9 +19,10 @@ from labjudge.problems.files.roots import MANIFEST
 from labjudge.problems.files.saved import code_page_notes, read_text
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.files.testfiles import TestFiles, gather, read_case, split_arguments
-from labjudge.problems.groups import read_plan
+from labjudge.problems.groups import Plan, read_plan
 from labjudge.problems.native.generator import DEFAULT_MAX_SIZE, MAX_SIZE, Generator
-from labjudge.problems.native.judging import program_named, read_judging
+from labjudge.problems.native.judging import Judging, program_named, read_judging
+from labjudge.problems.native.kind import read_kind
 from labjudge.problems.native.unused_folders import unused_folders
 from labjudge.problems.native.validator import read_validator
 from labjudge.problems.outputs import Outputs
@@ -43,6 +44,9 @@ _KEYS = (
     "input_file",
     "build",
     "rules",
+    "calls",
+    "unit_tests",
+    "samples",
     "limits",
     "groups",
     "solutions",
@@ -71,23 +75,23 @@ _PLAIN_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
 
 def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     manifest = _in_its_encoding(contents, _manifest(contents).only(*_KEYS))
-    judging = read_judging(contents, manifest, settings)
+    kind = read_kind(contents, manifest)
+    judging = kind.judging(read_judging(contents, manifest, settings))
     input_file = manifest.text("input_file")
     if input_file is not None and not _PLAIN_FILE_NAME.fullmatch(input_file):
         raise manifest.refusal("input_file", "problems.not_a_file_name")
-    files = {test.name: test for test in _test_files(contents)}
-    plan = read_plan(manifest, files, judging.parts)
-    tests = []
-    for name, limits in plan.limits.items():
-        case = partial(_case, contents, files[name], _arguments(contents, files[name]), input_file, judging.puzzle)
-        tests.append(Test(name, case, limits, judging.checker, files[name].sample))
+    own_tests = kind.own_tests()
+    files = {} if own_tests else {test.name: test for test in _test_files(contents)}
+    plan, tests = own_tests or _tests_in(files, contents, manifest, judging, input_file)
 
     task, downloads, notes = _with_build_tables(Task(), contents, manifest)
-    task = _with_rules(task, manifest)
+    task = _with_rules(kind.taking(task), manifest)
     solutions = read_solutions(contents, manifest, judging.choices, task.shapes)
     written = {name: file for name, test in files.items() if (file := _answer_file(test))}
     answers: Answers = AnswerFiles(contents, written)
-    if reference := _reference(contents, manifest, solutions, task.shapes):
+    reference = _reference(contents, manifest, solutions, task.shapes)
+    task = kind.running(task, reference)
+    if reference:
         widest = _widest(plan.limits.values())
         answers = ComputedAnswers(
             contents, written, Outputs(contents, reference, task), widest, judging.default_checker, judging.puzzle
@@ -127,9 +131,21 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     def statement(lang: Lang) -> Statement | None:
         # An `.ans` spares the web server a sandbox, unless a setting has changed the answer.
         shown = written if judging.default_checker is judging.checker else {}
-        return write_statement(problem, Sources(contents, find_statements(contents, "", "statement"), shown), lang)
+        sources = Sources(contents, find_statements(contents, "", "statement"), shown, labels=kind.sample_labels)
+        return write_statement(problem, sources, lang)
 
-    return replace(problem, statement=statement)
+    return kind.finished(replace(problem, statement=statement))
+
+
+def _tests_in(
+    files: Mapping[str, TestFiles], contents: Contents, manifest: Table, judging: Judging, input_file: str | None
+) -> tuple[Plan, list[Test]]:
+    plan = read_plan(manifest, files, judging.parts)
+    tests = []
+    for name, limits in plan.limits.items():
+        case = partial(_case, contents, files[name], _arguments(contents, files[name]), input_file, judging.puzzle)
+        tests.append(Test(name, case, limits, judging.checker, files[name].sample))
+    return plan, tests
 
 
 def _with_inspection(task: Task, tests: Iterable[Test]) -> Task:

@@ -51,16 +51,19 @@ def limits(problem: Problem, lang: Lang) -> str:
 def _streams(problem: Problem, sources: Sources, test: Test) -> list[tuple[Message, bytes]]:
     case = test.case()
     stdin = read_data(sources.contents, sources.inputs[test.name]) if test.name in sources.inputs else case.stdin
-    streams = [(say("statement.arguments"), shlex.join(case.args).encode()), (say("statement.input"), stdin)]
+    input_label, answer_label = sources.labels
+    streams = [(say("statement.arguments"), shlex.join(case.args).encode()), (say(input_label), stdin)]
     streams = [(label, content) for label, content in streams if content]
     streams += [(say("statement.file", name=name), it) for name, it in case.files if name != problem.input_file]
+    if answer_label is None:
+        return streams
     try:
         file = sources.outputs.get(test.name)
         output = read_data(sources.contents, file) if file else problem.answers.to(test).stdout
     except JudgeFailure:
         # A student can still read the task while the reference cannot run. `verify` and grading report that.
         return streams
-    return [*streams, (say("statement.output"), output)]
+    return [*streams, (say(answer_label), output)]
 
 
 def _limits_line(limits: Limits) -> Message:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from labjudge.problems.files.contents import Contents
 
+SAMPLE_LABELS = ("statement.input", "statement.output")
+
 
 @dataclass(frozen=True, slots=True)
 class Sources:
@@ -16,3 +18,5 @@ class Sources:
     inputs: Mapping[str, str] = field(default_factory=dict)
     """For a sample, a file to show in place of its input."""
     constants: Mapping[str, str] = field(default_factory=dict)
+    labels: tuple[str, str | None] = SAMPLE_LABELS
+    """The codes of what a sample's input and its answer are called. With None, no answer is shown."""

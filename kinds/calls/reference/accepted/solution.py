@@ -1,0 +1,3 @@
+def second_largest(numbers):
+    largest = max(numbers)
+    return max(number for number in numbers if number < largest)
