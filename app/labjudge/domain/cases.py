@@ -17,3 +17,5 @@ class Produced:
 
     stdout: bytes = b""
     files: tuple[tuple[str, bytes], ...] = ()
+    other_files: tuple[str, ...] = ()
+    """Where a file that was asked for is missing, the names of those that the program wrote instead."""

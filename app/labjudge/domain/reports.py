@@ -14,6 +14,16 @@ ONE_CHANGE = "one_change"
 
 
 @dataclass(frozen=True, slots=True)
+class OutputFile:
+    """A file that a program is to write. None stands for a file that was not written."""
+
+    name: str
+    expected: Excerpt | None
+    actual: Excerpt | None
+    marks: Marks | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """All that may reveal a test's input. Of a secret test, only staff see it."""
 
@@ -26,6 +36,7 @@ class Evidence:
     """Quotes the input, the answer or anything that the program printed."""
     figures: tuple[Figure, ...] = ()
     marks: Marks | None = None
+    output_files: tuple[OutputFile, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from labjudge.domain.figures import Figure, Shape
 from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Lang, Message, say
-from labjudge.domain.reports import Counterexample, Evidence, Explanation, Finding, Report, TestResult
+from labjudge.domain.reports import Counterexample, Evidence, Explanation, Finding, OutputFile, Report, TestResult
 from labjudge.domain.text import Excerpt
 from labjudge.domain.verdicts import Verdict
 
@@ -45,6 +45,7 @@ class EvidenceView:
     stderr: Excerpt | None
     figures: tuple[FigureView, ...]
     marks: Marks | None = None
+    output_files: tuple[OutputFile, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,7 @@ class CounterexampleView:
     figures: tuple[FigureView, ...]
     secret: bool
     marks: Marks | None = None
+    output_files: tuple[OutputFile, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +178,9 @@ def _figures(figures: tuple[Figure, ...], lang: Lang) -> tuple[FigureView, ...]:
 
 def _evidence(seen: Evidence, lang: Lang) -> EvidenceView:
     figures = _figures(seen.figures, lang)
-    return EvidenceView(seen.args, seen.input, seen.expected, seen.actual, seen.stderr, figures, seen.marks)
+    return EvidenceView(
+        seen.args, seen.input, seen.expected, seen.actual, seen.stderr, figures, seen.marks, seen.output_files
+    )
 
 
 def _test(test: TestResult, staff: bool, lang: Lang) -> TestView:
@@ -204,4 +208,5 @@ def _counterexample(example: Counterexample, lang: Lang) -> CounterexampleView:
         figures=_figures(seen.figures, lang),
         secret=example.secret,
         marks=seen.marks,
+        output_files=seen.output_files,
     )

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from labjudge.checkers.checker import Checker
 from labjudge.checkers.marking import mark_differences
 from labjudge.checkers.registry import built_in
-from labjudge.domain.reports import Evidence, TestResult
+from labjudge.domain.reports import Evidence, OutputFile, TestResult
 from labjudge.domain.text import EXCERPT_BYTES, excerpt
 from labjudge.problems.problem import Test
 from labjudge.problems.tasks.task import JudgedRun
+from labjudge.problems.tasks.writing import judges_stdout
 from labjudge.puzzles.puzzle import Puzzle
 
 
@@ -35,13 +37,28 @@ def evidence_of(judged: JudgedRun, puzzle: Puzzle | None, limit: int = EXCERPT_B
     drawn = [replace(figure, of_input=True) for figure in puzzle.draw(judged.case)] if puzzle else []
     expected, actual = excerpt(judged.expected.stdout, limit), excerpt(judged.execution.produced.stdout, limit)
     checker = built_in(judged.checker) if judged.check.verdict.ran_to_its_end else None
+    prints = judges_stdout(judged.expected)
     return Evidence(
         args=judged.case.args,
         input=excerpt(judged.case.stdin, limit),
-        expected=expected,
-        actual=actual,
+        expected=expected if prints else None,
+        actual=actual if prints or actual.size else None,
         stderr=excerpt(facts.stderr, limit, size=facts.stderr_size) if facts.stderr else None,
         detail=judged.check.detail,
         figures=(*drawn, *judged.check.figures),
-        marks=mark_differences(checker, expected, actual) if checker else None,
+        marks=mark_differences(checker, expected, actual) if checker and prints else None,
+        output_files=_output_files(judged, checker, limit),
     )
+
+
+def _output_files(judged: JudgedRun, checker: Checker | None, limit: int) -> tuple[OutputFile, ...]:
+    answers, written = (
+        {name: excerpt(content, limit) for name, content in each.files}
+        for each in (judged.expected, judged.execution.produced)
+    )
+    files = []
+    for name in answers | written:
+        expected, actual = answers.get(name), written.get(name)
+        marks = mark_differences(checker, expected, actual) if checker and expected and actual else None
+        files.append(OutputFile(name, expected, actual, marks))
+    return tuple(files)

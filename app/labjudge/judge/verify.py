@@ -20,6 +20,7 @@ from labjudge.judge.verify_solution import HEADROOM, VerifiedSolution, verify_so
 from labjudge.problems.native.generator import Generator
 from labjudge.problems.problem import Problem, Test
 from labjudge.problems.secrecy import SecretInputs
+from labjudge.problems.tasks.writing import CompareFiles
 
 __all__ = ["Verification", "VerifiedSolution", "verify"]
 
@@ -129,6 +130,23 @@ def _lacks_line_end(stdin: bytes) -> bool:
     return bool(stdin) and not stdin.endswith(b"\n") and b"\0" not in stdin
 
 
+def _check_output_files(record: _Record) -> None:
+    problem = record.problem
+    step, quota = problem.task.check_step, problem.task.policy.quota
+    if not (isinstance(step, CompareFiles) and quota):
+        return
+    sizes = [
+        (test.name, name, len(content)) for test in problem.tests for name, content in problem.answers.to(test).files
+    ]
+    written = {name for _, name, _ in sizes}
+    record.findings += [say("writing.never_written", name=name) for name in step.names if name not in written]
+    record.findings += [
+        say("writing.near_limit", test=test, name=name, size=size, limit=quota.file_bytes)
+        for test, name, size in sizes
+        if size * HEADROOM > quota.file_bytes
+    ]
+
+
 def _check_checker(record: _Record) -> None:
     """Students print anything. A checker that cannot bear it would give them `judge_error` in place of a verdict."""
     problem = record.problem
@@ -144,8 +162,9 @@ def _check_checker(record: _Record) -> None:
 
 
 def _check_of(record: _Record, test: Test, answer: Produced, output: bytes) -> Check:
+    files = tuple((name, output) for name, _ in answer.files)
     try:
-        return record.problem.task.check(test.case(), answer, Produced(output), test.checker)
+        return record.problem.task.check(test.case(), answer, Produced(output, files), test.checker)
     except JudgeFailure as failure:
         if failure.message.code != "program.checker_failed":
             raise
@@ -201,6 +220,7 @@ def _check_statement(record: _Record) -> None:
 _CHECKS = (
     _check_validity,
     _check_tests,
+    _check_output_files,
     _check_checker,
     _check_silence,
     _check_generator,

@@ -7,7 +7,7 @@ import typer
 
 from labjudge.cli.commands.grade import parse_settings
 from labjudge.cli.language import LangOption, chosen_language
-from labjudge.domain.cases import Case
+from labjudge.domain.cases import Case, Produced
 from labjudge.domain.errors import JudgeFailure, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import say
@@ -44,9 +44,16 @@ def command(
         if opened.reference.parent.parent.parent == bundled("reference"):
             _run_bundled(opened, case)
         else:
-            sys.stdout.buffer.write(opened.answers.solve(case).stdout)
+            _print(opened.answers.solve(case))
     finally:
         opened.close()
+
+
+def _print(answer: Produced) -> None:
+    """Output files follow, each under its name as `head` would give it."""
+    sys.stdout.buffer.write(answer.stdout)
+    for name, content in answer.files:
+        sys.stdout.buffer.write(f"==> {name} <==\n".encode() + content)
 
 
 def _read_case(problem: "Problem", args: tuple[str, ...]) -> Case:

@@ -10,6 +10,7 @@ from labjudge.cli.output.panels import Panel, figure_panel, marked_lines, side_b
 from labjudge.cli.output.reproduce import reproducing_command
 from labjudge.domain.marks import Marks
 from labjudge.domain.messages import Lang, say
+from labjudge.domain.reports import OutputFile
 from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import CounterexampleView, FigureView, ReportView, TestView
@@ -83,9 +84,12 @@ class _Writer:
     def _counterexample(self, example: CounterexampleView, main_file: str) -> Iterator[str]:
         yield from self._paragraph("secret_example" if example.secret else "smallest_example", example.message)
         streams = {"input": example.input, "expected": example.expected, "actual": example.actual}
+        if example.output_files and not example.expected:
+            streams = {name: text for name, text in streams.items() if text}
         yield from self._evidence(
             example.args, streams, example.stderr, example.figures, example.verdict, example.marks
         )
+        yield from self._output_files(example.output_files)
         if command := reproducing_command(example, self.report.language, main_file):
             yield typer.style(self._say("reproduce"), bold=True)
             # Indenting would change a here-document.
@@ -97,7 +101,8 @@ class _Writer:
             shown = {"input": seen.input, "expected": seen.expected, "actual": seen.actual}
             streams = {name: stream.text for name, stream in shown.items() if stream}
             stderr = seen.stderr.text if seen.stderr else ""
-            *lines, _ = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict, seen.marks)
+            evidence = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict, seen.marks)
+            *lines, _ = (*evidence, *self._output_files(seen.output_files))
             yield from lines
 
     def _evidence(
@@ -126,6 +131,17 @@ class _Writer:
             yield from self._indented([self._say("signs"), ""])
         if stderr.strip():
             yield from self._indented([self._say("stderr"), *self._start_of(stderr, _LINES_OF_A_STREAM), ""])
+
+    def _output_files(self, files: tuple[OutputFile, ...]) -> Iterator[str]:
+        for file in files:
+            panels = []
+            for side, content in (("expected", file.expected), ("actual", file.actual)):
+                panel = self._stream(side, content.text if content else "", file.marks)
+                lines = panel.lines if content else [say("writing.no_file").render(self.lang)]
+                panels.append(Panel(say(f"writing.{side}_file", name=file.name).render(self.lang), lines))
+            yield from self._indented(side_by_side(panels, self.width - 2))
+        if any(file.marks for file in files):
+            yield from self._indented([self._say("signs"), ""])
 
     def _stream(self, name: str, text: str, marks: Marks | None) -> Panel:
         if marks and text and name != "input":

@@ -17,6 +17,8 @@ from labjudge.problems.tasks.running import Execution, RunStep
 if TYPE_CHECKING:
     from labjudge.languages.running import Runner
 
+FILE_SLIPS = ("missing_file", "empty_file", "unwanted_file")
+
 _NAMES_QUOTED = 5
 
 

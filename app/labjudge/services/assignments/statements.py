@@ -1,7 +1,7 @@
 """What a student may read of a problem: its statement, pictures, limits and samples."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from labjudge.db.database import Database, Db
@@ -25,6 +25,7 @@ class Sample:
     input: Excerpt
     files: dict[str, Excerpt]
     answer: Excerpt
+    output_files: dict[str, Excerpt] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,5 +94,8 @@ def _problem(db: Db, actor: Actor, course: str, slug: str) -> closing[Problem]:
 def _sample(problem: Problem, test: Test) -> Sample:
     case = test.case()
     files = {name: excerpt(content, SAMPLE_BYTES) for name, content in case.files}
-    answer = excerpt(problem.answers.to(test).stdout, SAMPLE_BYTES)
-    return Sample(test.name, case.args, excerpt(case.stdin, SAMPLE_BYTES), files, answer)
+    answer = problem.answers.to(test)
+    written = {name: excerpt(content, SAMPLE_BYTES) for name, content in answer.files}
+    return Sample(
+        test.name, case.args, excerpt(case.stdin, SAMPLE_BYTES), files, excerpt(answer.stdout, SAMPLE_BYTES), written
+    )

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from labjudge.checkers.extra_text import as_text, given_text
+from labjudge.domain.cases import Produced
 from labjudge.domain.reports import Diagnosis, TestResult
-from labjudge.judge.comparing import comparison, minds_extra_text
+from labjudge.judge.comparing import compared_texts, comparison, minds_extra_text
 from labjudge.judge.explanation.slips.outputs import Output
 from labjudge.judge.explanation.slips.rules import Suite, Undecided, slips_in
 from labjudge.languages.running import Runner
 from labjudge.problems.problem import Problem, Test
+from labjudge.problems.tasks.writing import FILE_SLIPS
 
 MAX_RERUN_MS = 30_000
 
@@ -18,14 +20,20 @@ def find_slips(problem: Problem, runner: Runner, results: Sequence[tuple[Test, T
     failed = [(test, result) for test, result in results if result.verdict.is_failure]
     if not all(result.verdict.ran_to_its_end and comparison(problem.task, test.checker) for test, result in failed):
         return None
+    if any(result.slip in FILE_SLIPS for _, result in failed):
+        return None
     suite = Suite(
         inputs=lambda: (given_text(test.case()) for test, _ in results),
-        answers=lambda: (as_text(problem.answers.to(test).stdout) for test, _ in results),
+        answers=lambda: (_answer_text(problem.answers.to(test)) for test, _ in results),
         ran=len(results),
         failed=len(failed),
         minds_extra_text=minds_extra_text(problem.task),
     )
     return slips_in(_Reruns(problem, runner, failed), suite)
+
+
+def _answer_text(answer: Produced) -> str:
+    return "\n".join(as_text(text) for text, _ in compared_texts(answer, answer))
 
 
 class _Reruns:
@@ -49,4 +57,9 @@ class _Reruns:
         judged = task.judge(self._runner, test.case(), self._problem.answers.to(test), test.limits, test.checker)
         if judged.check.digest != result.digest:  # it is not the output that was graded
             raise Undecided
-        return Output(as_text(judged.expected.stdout), as_text(judged.execution.produced.stdout), accepts)
+        texts = compared_texts(judged.expected, judged.execution.produced)
+        outputs = [Output(as_text(expected), as_text(actual), accepts) for expected, actual in texts]
+        wrong = [output for output in outputs if not output.is_right] if outputs[1:] else outputs
+        if len(wrong) != 1:  # the rules take one output of each test
+            raise Undecided
+        return wrong[0]
