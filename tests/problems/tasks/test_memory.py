@@ -4,6 +4,8 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
 from labjudge.languages.defects import launching
+from labjudge.languages.registry import LANGUAGES
+from labjudge.languages.source import Source
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
 from tests.fixtures.problem_folders import ADDS, refusal_of
@@ -95,6 +97,39 @@ def test_a_leak_is_a_finding_at_its_allocation_in_both_tiers(judged, tier, progr
     report, explained = judged(*program, cores=2)
     finding = explained().findings[0]
     assert (report.score, finding.code, finding.line, finding.secret) == (60, "leak", 5, True)
+
+
+HARNESSES = {
+    "c": (
+        {"main.c": c("release(malloc(1));", "void release(void *);")[1]},
+        "release.c",
+        "#include <stdlib.h>\nvoid release(void *block) { %s; }\n",
+        "free(block)",
+    ),
+    "pascal": (
+        {"main.pas": pascal("uses tidy; var p: pointer;", "getmem(p, 1); release(p)")[1]},
+        "tidy.pas",
+        "unit tidy; interface procedure release(block: pointer);\n"
+        "implementation procedure release(block: pointer); begin %s end; end.\n",
+        "freemem(block)",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", HARNESSES)
+def test_what_the_teachers_main_allocates_may_be_the_students_to_free(write_problem, language):
+    files, name, text, frees = HARNESSES[language]
+    toml = f'{GROUPS}build.{language} = {{ files = "harness", student = ["{name}"] }}\n'
+    answers = {"secret/small/1.ans": "9", "secret/large/1.ans": "900", "reference/accepted/adds.py": None}
+    problem = open_problem(write_problem(toml, answers | {f"harness/{each}": files[each] for each in files}))
+    sources = [Source(name, LANGUAGES[language], {name: text % body}, name) for body in (frees, "")]
+    assert [grade(problem, source).score for source in sources] == [100, 60]
+
+
+def test_the_statement_names_the_group_that_checks_memory(write_problem):
+    statement = open_problem(write_problem(GROUPS)).statement("en").content.decode()
+    assert "“memory” also needs clean memory" in statement
+    assert "“answers”" not in statement
 
 
 def test_a_wrong_answer_earns_nothing_for_its_clean_memory(judged):

@@ -101,18 +101,9 @@ def _failing_inputs(
         _Input(test.case(), test.limits, result.verdict, not test.sample, ANSWER in result.parts)
         for test, result in chosen
     ]
-    if inputs and example and not example.secret and (case := _case_of(example)):
+    if inputs and example and not example.secret and (case := example.case()):
         inputs.insert(0, replace(inputs[0], case=case, verdict=example.verdict, secret=False))
     return list(dict.fromkeys(inputs))
-
-
-def _case_of(example: Counterexample) -> Case | None:
-    """None if it is too large to be shown whole."""
-    given = example.evidence.input
-    if given is None or given.cut or any(file.cut for file in example.files.values()):
-        return None
-    files = tuple((name, file.text.encode()) for name, file in example.files.items())
-    return Case(example.evidence.args, given.text.encode(), files)
 
 
 def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:

@@ -147,6 +147,12 @@ def _unset_variable(rerun: Rerun, trace: Trace) -> Defect | None:
     return defect("uninitialised", place, "unset_local", name=name)
 
 
+def _is_the_teachers(trace: Trace, site: str) -> bool:
+    """Whether the teacher's code asked for it, and so left it to the student's to free. The library has no lines."""
+    direct_caller = _frames("".join(site.split("labjudge: by")[2:3]))
+    return any(file not in trace.program.names and not file.startswith("labjudge") for file, _ in direct_caller)
+
+
 def _leak(trace: Trace) -> Defect | None:
     """Only what a line asks for in so many words is the program's to free."""
     unfreed: Counter[Place | None] = Counter()
@@ -155,4 +161,6 @@ def _leak(trace: Trace) -> Defect | None:
         callers = list(trace.places(_frames(site)))[:2]
         if count and (place := next((each for each in callers if re.search(_ALLOCATES, each.code)), None)):
             unfreed[place] += int(count[0])
+        elif count and _is_the_teachers(trace, site):
+            unfreed[None] += int(count[0])
     return leaked(unfreed)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, Limits
@@ -34,13 +35,18 @@ def samples(problem: Problem, sources: Sources, lang: Lang) -> str:
 
 
 def limits(problem: Problem, lang: Lang) -> str:
-    of_test = {test.name: test.limits for test in problem.tests}
+    of_test = {test.name: replace(test.limits, clean_memory=False) for test in problem.tests}
     usual = of_test[problem.tests[0].name]
     lines = [_limits_line(usual).render(lang)]
     for group in problem.groups:
         for other, count in Counter(of_test[name] for name in group.tests if of_test[name] != usual).items():
             code = "statement.in_group" if count == len(group.tests) else "statement.in_part_of_group"
             lines.append(say(code, group=group.title, limits=_limits_line(other)).render(lang))
+    # Where memory is checked, a group that does not ask for it scores only a part.
+    checked = {test.name for test in problem.tests if test.limits.clean_memory}
+    for group in problem.groups:
+        if group.part is None and checked.intersection(group.tests):
+            lines.append(say("statement.clean_memory", group=group.title).render(lang))
     factors = {each.title: each.allowance(usual).cpu_ms // usual.cpu_ms for each in LANGUAGES.values()}
     for factor in sorted(set(factors.values()) - {1}):
         titles = [title for title in factors if factors[title] == factor]

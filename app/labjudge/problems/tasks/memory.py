@@ -89,4 +89,4 @@ class MemoryInspection:
         message = say("defects.unclean", defect=found.message)
         if found.place and len(source.files) > 1:
             message = say("defects.unclean_in", defect=found.message, file=found.place.file)
-        return Check(Verdict.RUNTIME_ERROR, "", message, found.with_values, parts=(*passed.parts, ANSWER))
+        return Check(Verdict.RUNTIME_ERROR, "", message, parts=(*passed.parts, ANSWER))
