@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from labjudge.db.tables.base import Base, CreatedAt, Id, Stored
+from labjudge.db.tables.rubrics import Criterion
 from labjudge.db.tables.versions import ProblemVersion
 from labjudge.domain.views import Feedback
 
@@ -70,10 +71,24 @@ class Assignment(Base):
     feedback: Mapped[Feedback] = mapped_column(default=Feedback.FULL)
     line_to_change: Mapped[bool] = mapped_column(default=True, server_default=false())
     """Off for those from before the setting existed: their staff never chose to give so much away."""
+    rubric: Mapped[tuple[Criterion, ...]] = mapped_column(Stored(tuple[Criterion, ...]), server_default="[]")
+    marks_kept_since: Mapped[datetime | None]
+    """Until they are released, students see no marks, and no comments written since this time."""
     created_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship()
     version: Mapped[ProblemVersion] = relationship()
+
+    @property
+    def rubric_points(self) -> float:
+        return round(sum(criterion.points for criterion in self.rubric), 6)
+
+    @property
+    def max_score(self) -> float:
+        return self.with_rubric(self.version.max_score)
+
+    def with_rubric(self, automatic_total: float) -> float:
+        return round(automatic_total + self.rubric_points, 6) if self.rubric else automatic_total
 
 
 class AssignmentVersion(Base):

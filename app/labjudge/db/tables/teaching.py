@@ -33,6 +33,9 @@ class Comment(Base):
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
     author_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     text: Mapped[str]
+    file: Mapped[str | None]
+    """With `line`, the place in the program that it is about; None if it is about the whole."""
+    line: Mapped[int | None]
     created_at: Mapped[CreatedAt]
 
     author: Mapped[User | None] = relationship(lazy="joined")

@@ -15,7 +15,7 @@ from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor, is_visible, member_assignment, member_course, readable_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
-from labjudge.services.standings.standings import Standing, scores_out_of, standings_of, why_closed
+from labjudge.services.standings.standings import Standing, as_seen_by, scores_out_of, standings_of, why_closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,7 @@ class AssignmentView:
     title: str
     version: str
     max_score: float
+    """With the rubric's points."""
     visible: bool
     """To students: it is open, and not hidden."""
     opens_at: datetime | None
@@ -44,6 +45,8 @@ class AssignmentView:
     standing: Standing
     score_out_of: float
     """It is not `max_score` while the caller's score comes from a version with another total."""
+    rubric_points: float
+    marks_kept_back: bool
 
 
 def list_assignments(
@@ -75,7 +78,8 @@ def title_of(assignment: Assignment, lang: Lang) -> str:
 
 def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
     views = []
-    stood = standings_of(db, assignments, actor.id)
+    whole = standings_of(db, assignments, actor.id)
+    stood = [as_seen_by(actor, each, own) for each, own in zip(assignments, whole, strict=True)]
     for assignment, standing, out_of in zip(assignments, stood, scores_out_of(db, assignments, stood), strict=True):
         closed = why_closed(assignment, standing, now())
         views.append(
@@ -84,7 +88,7 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 slug=assignment.slug,
                 title=title_of(assignment, lang),
                 version=assignment.version_digest,
-                max_score=assignment.version.max_score,
+                max_score=assignment.max_score,
                 visible=is_visible(assignment),
                 opens_at=assignment.opens_at,
                 deadline=standing.deadline,
@@ -99,6 +103,8 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 closed=closed.render(lang) if closed and not actor.is_staff(assignment.course_id) else None,
                 standing=standing,
                 score_out_of=out_of,
+                rubric_points=assignment.rubric_points,
+                marks_kept_back=assignment.marks_kept_since is not None,
             )
         )
     return views

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from sqlalchemy import select
+
 from labjudge.db.database import Db
+from labjudge.db.tables.people import User
+from labjudge.db.tables.rubrics import RubricMarks
 from labjudge.domain.errors import Conflict
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services.access import Actor, staff_course
 from labjudge.services.accounts.links import create_class_links
+from labjudge.services.assignments.assignments import assignments_of
 from labjudge.services.names import plain_words
+from labjudge.services.scores.criteria import points_for
 from labjudge.services.scores.scores import ScoreRow, class_scores, totals_differ
 from labjudge.services.scores.spreadsheets import Cell, Download, Format, spreadsheet
 from labjudge.services.times import spelled
@@ -25,7 +31,8 @@ def export_scores(
         [row.user, row.name, row.student_id, row.email, row.lab_group, *(row.scores[slug] for slug in slugs), row.total]
         for row in scores.items
     ]
-    for heading, cells in _columns_after_the_total(slugs, scores.items):
+    criteria = _columns_of_criteria(db, actor, course, scores.items)
+    for heading, cells in (*_columns_after_the_total(slugs, scores.items), *criteria):
         header.append(heading.render(lang))
         for row, cell in zip(rows, cells, strict=True):
             row.append(cell)
@@ -36,14 +43,28 @@ def _columns_after_the_total(slugs: list[str], rows: list[ScoreRow]) -> Iterator
     """Each only where it has something to say."""
     columns = {slug: [row.standings[slug] for row in rows] for slug in slugs}
     for slug, stood in columns.items():
-        if any(each.manual is not None for each in stood):
+        added = {"rubric": [each.rubric for each in stood], "manual": [each.manual for each in stood]}
+        if given := [part for part, cells in added.items() if any(cell is not None for cell in cells)]:
             yield say("exports.automatic", slug=slug), [each.automatic for each in stood]
-            yield say("exports.manual", slug=slug), [each.manual for each in stood]
+            yield from ((say(f"exports.{part}", slug=slug), added[part]) for part in given)
     for slug, stood in columns.items():
         if any(each.override is not None for each in stood):
             yield say("exports.override", slug=slug), [each.override for each in stood]
     if totals_differ(rows):
         yield say("exports.visible_total"), [row.visible_total for row in rows]
+
+
+def _columns_of_criteria(
+    db: Db, actor: Actor, course: str, rows: list[ScoreRow]
+) -> Iterator[tuple[Message, list[float | None]]]:
+    assignments = [each for each in assignments_of(db, staff_course(db, actor, course)) if each.rubric]
+    marked = select(RubricMarks.assignment_id, User.login, RubricMarks.given).join(User, User.id == RubricMarks.user_id)
+    marked = marked.where(RubricMarks.assignment_id.in_([each.id for each in assignments]))
+    given = {(assignment_id, login): marks for assignment_id, login, marks in db.execute(marked)}
+    for assignment in assignments:
+        for criterion in assignment.rubric:
+            cells = [points_for(criterion, given.get((assignment.id, row.user), {})) for row in rows]
+            yield say("exports.criterion", slug=assignment.slug, name=criterion.name), cells
 
 
 def export_links(

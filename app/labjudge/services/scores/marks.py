@@ -10,13 +10,15 @@ from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment, Extension
 from labjudge.db.tables.marks import ManualPoints, Override
 from labjudge.db.tables.people import Membership, User
+from labjudge.db.tables.rubrics import RubricMarks
 from labjudge.domain.errors import Refusal
 from labjudge.services import audit
 from labjudge.services.access import Actor, looked_after, member_assignment, membership, require_staff, staff_assignment
 from labjudge.services.assignments.assignment_settings import MAX_ATTEMPTS
 from labjudge.services.names import clean_note, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
-from labjudge.services.standings.standings import Standing, scores_out_of, standing_of, terms_of
+from labjudge.services.scores.criteria import CriterionMark, criterion_marks
+from labjudge.services.standings.standings import Standing, as_seen_by, scores_out_of, standing_of, terms_of
 from labjudge.services.standings.terms import Terms
 from labjudge.services.times import to_utc
 
@@ -33,7 +35,7 @@ class ExtensionView:
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """The student reads all of it, the reasons too."""
+    """The student reads all of it, the reasons too, unless marks are kept back."""
 
     user: str
     name: str
@@ -44,6 +46,10 @@ class Marks:
     without_effect: list[str]
     """Those of the extension's `deadline` and `extra_attempts` that are set, but at present change nothing."""
     score_out_of: float
+    criteria: list[CriterionMark]
+    rubric_note: str | None
+    marked_submission: int | None
+    """The one that was read when the rubric was last filled in. Another may count by now."""
 
 
 def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
@@ -54,16 +60,21 @@ def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks
     user = membership(db, actor, assignment.course, login).user
     key = (assignment.id, user.id)
     manual, override, extension = db.get(ManualPoints, key), db.get(Override, key), db.get(Extension, key)
-    standing = standing_of(db, assignment, user.id)
+    standing = as_seen_by(actor, assignment, standing_of(db, assignment, user.id))
+    in_sight = actor.is_staff(assignment.course_id) or assignment.marks_kept_since is None
+    marked = db.get(RubricMarks, key) if in_sight else None
     return Marks(
         user=user.login,
         name=user.name,
         standing=standing,
-        manual_note=manual.note if manual else None,
-        override_reason=override.reason if override else None,
+        manual_note=manual.note if manual and standing.manual is not None else None,
+        override_reason=override.reason if override and standing.override is not None else None,
         extension=_extension(user.login, extension) if extension else None,
         without_effect=_without_effect(extension, terms_of(db, assignment, user.id)) if extension else [],
         score_out_of=scores_out_of(db, [assignment], [standing])[0],
+        criteria=criterion_marks(assignment.rubric, marked.given if marked and standing.rubric is not None else {}),
+        rubric_note=marked.note if marked else None,
+        marked_submission=marked.submission_id if marked else None,
     )
 
 

@@ -12,7 +12,7 @@ from labjudge.services.access import Actor, is_visible, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
 from labjudge.services.groups import active_students
 from labjudge.services.paging import EVERYTHING, Paging
-from labjudge.services.standings.standings import Standing, standings
+from labjudge.services.standings.standings import Standing, as_student_sees, standings
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class ScoreRow:
     standings: dict[str, Standing]
     """How each score came about."""
     visible_total: float
-    """The total that the student sees, which leaves out assignments that are hidden or not open."""
+    """The total that the student sees, without assignments that are hidden or not open, or marks that are kept back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,17 +64,16 @@ def class_scores(
         members = Membership.user_id.in_([student.id for student in students])
     stood = standings(db, assignments, members)
     columns = [(assignment.id, assignment.slug) for assignment in assignments]
-    heads = [
-        ScoreColumn(each.slug, title_of(each, lang), each.version.max_score, is_visible(each)) for each in assignments
-    ]
-    visible = [head.slug for head in heads if head.visible]
+    heads = [ScoreColumn(each.slug, title_of(each, lang), each.max_score, is_visible(each)) for each in assignments]
+    visible = [(each, each.slug) for each in assignments if is_visible(each)]
     rows = []
     for user_id, login, name, email, student_id, group in students:
         # A student who was moved or deactivated between the two queries is left out, not shown without scores.
         if not columns or (columns[0][0], user_id) in stood:
             own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
             scores = {slug: standing.score for slug, standing in own.items()}
-            in_all, in_sight = _total(scores.values()), _total(scores[slug] for slug in visible)
+            in_all = _total(scores.values())
+            in_sight = _total(as_student_sees(each, own[slug]).score for each, slug in visible)
             rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight))
     return Scores(heads, rows, total, paging.limit, paging.offset)
 

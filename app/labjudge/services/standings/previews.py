@@ -78,7 +78,7 @@ def change_if(db: Db, actor: Actor, course: str, change: Change, keep: Callable[
 def _cells(db: Db, course_id: int) -> dict[tuple[int, int], _Cell]:
     query = select(Assignment).filter_by(course_id=course_id).options(joinedload(Assignment.version))
     assignments = db.scalars(query).all()
-    heads = {each.id: (each.slug, each.version.max_score) for each in assignments}
+    heads = {each.id: (each.slug, each.max_score) for each in assignments}
     cells = {}
     for (assignment_id, user_id), standing in standings(db, assignments).items():
         slug, max_score = heads[assignment_id]

@@ -5,7 +5,7 @@ is a student's `terms` together with the tally of their submissions, which `coun
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, bindparam, select
@@ -13,9 +13,11 @@ from sqlalchemy import ColumnElement, bindparam, select
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Assignment
 from labjudge.db.tables.people import Membership, Role
+from labjudge.db.tables.rubrics import RubricMarks
 from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.messages import Message, say
 from labjudge.domain.verdicts import Verdict
+from labjudge.services.access import Actor
 from labjudge.services.standings.counting import Rules, Tally
 from labjudge.services.standings.tallies import class_tallies, histories
 from labjudge.services.standings.terms import Terms, TermsReader
@@ -24,13 +26,17 @@ from labjudge.services.times import spelled
 ACTIVE_STUDENTS: ColumnElement[bool] = (Membership.role == Role.STUDENT) & Membership.active
 
 _TERMS_OF_ONE = TermsReader(Membership.user_id == bindparam("user"))
+_RUBRIC_POINTS = select(RubricMarks.assignment_id, RubricMarks.user_id, RubricMarks.points).where(
+    RubricMarks.assignment_id.in_(bindparam("assignments", expanding=True))
+)
+_RUBRIC_POINTS_OF_ONE = _RUBRIC_POINTS.where(RubricMarks.user_id == bindparam("user"))
 
 
 # Not frozen, which would make a class's ten thousand of them four times slower to build.
 @dataclass(slots=True)
 class Standing:
     score: float | None = None
-    """The override; or else `automatic` plus `manual`; or None with none of them."""
+    """The override; or else `automatic` plus `rubric` plus `manual`; or None with none of them."""
     automatic: float | None = None
     """Of the submission that counts, after its penalty."""
     manual: float | None = None
@@ -48,6 +54,8 @@ class Standing:
     attempt_limit: int | None = None
     deadline: datetime | None = None
     """This student's own."""
+    rubric: float | None = None
+    """For the criteria that have been marked."""
 
 
 def standings(
@@ -57,8 +65,9 @@ def standings(
     terms = TermsReader(members).read(db, assignments)
     deadlines = {key: {user_id: own.deadline for user_id, own in of_users.items()} for key, of_users in terms.items()}
     tallies = class_tallies(db, {each.id: Rules.of(each) for each in assignments}, deadlines)
+    marked = _rubric_points(db, assignments)
     return {
-        (assignment_id, user_id): _standing(own, tallies[assignment_id][user_id])
+        (assignment_id, user_id): _standing(own, tallies[assignment_id][user_id], marked[assignment_id].get(user_id))
         for assignment_id, of_users in terms.items()
         for user_id, own in of_users.items()
     }
@@ -68,9 +77,9 @@ def standings_of(db: Db, assignments: Sequence[Assignment], user_id: int | None)
     """One user's, in each of the assignments. An admin who is not in the course has no score and no limit."""
     user_id = user_id or 0
     terms = _TERMS_OF_ONE.read(db, assignments, user=user_id)
-    sent = histories(db, terms, [user_id])
+    sent, marked = histories(db, terms, [user_id]), _rubric_points(db, assignments, user_id)
     return [
-        _standing(own, Rules.of(each).tally(sent[each.id, user_id], own.deadline))
+        _standing(own, Rules.of(each).tally(sent[each.id, user_id], own.deadline), marked[each.id].get(user_id))
         if (own := terms[each.id].get(user_id))
         else Standing(deadline=each.deadline)
         for each in assignments
@@ -79,6 +88,17 @@ def standings_of(db: Db, assignments: Sequence[Assignment], user_id: int | None)
 
 def standing_of(db: Db, assignment: Assignment, user_id: int | None) -> Standing:
     return standings_of(db, [assignment], user_id)[0]
+
+
+def as_student_sees(assignment: Assignment, standing: Standing) -> Standing:
+    """Without the marks that are kept back."""
+    if assignment.marks_kept_since is None:
+        return standing
+    return replace(standing, score=standing.automatic, rubric=None, manual=None, override=None)
+
+
+def as_seen_by(actor: Actor, assignment: Assignment, standing: Standing) -> Standing:
+    return standing if actor.is_staff(assignment.course_id) else as_student_sees(assignment, standing)
 
 
 def terms_of(db: Db, assignment: Assignment, user_id: int) -> Terms:
@@ -91,7 +111,10 @@ def scores_out_of(db: Db, assignments: Sequence[Assignment], stood: Sequence[Sta
     counted = [each.submission for each in stood if each.submission and each.override is None]
     runs = select(Submission.id, Run.max_score).join(Run, Run.id == Submission.run_id).where(Submission.id.in_(counted))
     totals: dict[int | None, float] = dict(db.execute(runs).all()) if counted else {}
-    return [totals.get(own.submission, each.version.max_score) for each, own in zip(assignments, stood, strict=True)]
+    return [
+        each.with_rubric(totals.get(own.submission, each.version.max_score))
+        for each, own in zip(assignments, stood, strict=True)
+    ]
 
 
 def counted_submission_ids(db: Db, *assignments: Assignment) -> list[int]:
@@ -110,7 +133,20 @@ def why_closed(assignment: Assignment, standing: Standing, at: datetime) -> Mess
     return None
 
 
-def _standing(terms: Terms, tally: Tally) -> Standing:
+def _rubric_points(
+    db: Db, assignments: Sequence[Assignment], only_user: int | None = None
+) -> dict[int, dict[int, float | None]]:
+    """By assignment id and user id. Apart from `Terms`, which students share as long as nothing is granted to them."""
+    points: dict[int, dict[int, float | None]] = {each.id: {} for each in assignments}
+    if with_rubric := [each.id for each in assignments if each.rubric]:
+        query = _RUBRIC_POINTS if only_user is None else _RUBRIC_POINTS_OF_ONE
+        rows = db.connection().execute(query, {"assignments": with_rubric, "user": only_user})
+        for assignment_id, user_id, total in rows.all():
+            points[assignment_id][user_id] = total
+    return points
+
+
+def _standing(terms: Terms, tally: Tally, rubric: float | None) -> Standing:
     standing = Standing()
     standing.deadline, standing.attempt_limit = terms.deadline, terms.attempt_limit
     standing.submissions, standing.ungraded, standing.attempts = tally.submissions, tally.ungraded, tally.attempts
@@ -118,9 +154,9 @@ def _standing(terms: Terms, tally: Tally) -> Standing:
         standing.submission, standing.verdict = counted.submission.id, counted.submission.verdict
         standing.late, standing.penalty = counted.late, counted.penalty
         standing.score = standing.automatic = counted.points
-    if terms.manual is not None:
-        standing.manual = terms.manual
-        standing.score = round((standing.automatic or 0) + terms.manual, 6)
+    if terms.manual is not None or rubric is not None:
+        standing.manual, standing.rubric = terms.manual, rubric
+        standing.score = round((standing.automatic or 0) + (rubric or 0) + (terms.manual or 0), 6)
     if terms.override is not None:
         standing.score = standing.override = terms.override
     return standing

@@ -115,10 +115,10 @@ def _summary(assignment: Assignment, stood: Sequence[Standing]) -> Summary:
         submitted=sum(1 for standing in stood if standing.submissions),
         solved=verdicts[Verdict.ACCEPTED],
         submissions=sum(standing.submissions for standing in stood),
-        max_score=assignment.version.max_score,
+        max_score=assignment.max_score,
         mean=round(statistics.fmean(scores), 2) if scores else None,
         median=round(statistics.median(scores), 2) if scores else None,
-        spread=_spread(scores, assignment.version.max_score),
+        spread=_spread(scores, assignment.max_score),
         verdicts=dict(verdicts.most_common()),
     )
 

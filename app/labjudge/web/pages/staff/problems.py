@@ -65,7 +65,8 @@ def save_problem_version(visit: StaffVisit, slug: str, form: SentForm) -> Respon
 @router.post("/assignments/{slug}/versions/{digest}/publish")
 def publish_problem_version(visit: StaffVisit, slug: str, digest: str, form: SentForm) -> Response:
     version, page = publishing.get_version(*visit.in_course, slug, digest), f"/assignments/{slug}/problem"
-    old, new = visit.assignment(slug).max_score, version.max_score
+    assignment = visit.assignment(slug)
+    old, new = assignment.max_score, round(version.max_score + assignment.rubric_points, 6)
     warning = None if old == new else say("staff_confirm.other_total", old=old, new=new)
     publish = publishing.prepare_publishing(*visit.in_course, slug, digest)
     question = change_or_ask(visit, form, publish, page, warning)
