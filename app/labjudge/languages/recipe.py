@@ -42,6 +42,8 @@ class Recipe:
     junit: bool = False
     """JUnit 5 is on Java's class path."""
     checks: Checks = Checks.NONE
+    writes_files: bool = False
+    """Otherwise a file that is opened for reading and writing is opened only to be read."""
 
     @property
     def hidden(self) -> tuple[str, ...]:

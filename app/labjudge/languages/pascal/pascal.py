@@ -42,7 +42,8 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     libraries = [f"-Fl{start.parent}" for start in Path("/usr/lib/gcc").glob("*/*/crtbegin.o")]
     mains = [main for main in (pascal_sources.MAIN, pascal_sources.NARROW_MAIN) if main in files]
     options = [str(compiler), *_FLAGS, *units, *libraries]
-    if first_units := [unit for unit in (_CHECKS_UNIT, pascal_sources.READ_ONLY_UNIT) if f"{unit}.pas" in files]:
+    added = [_CHECKS_UNIT] if workspace.recipe.writes_files else [_CHECKS_UNIT, pascal_sources.READ_ONLY_UNIT]
+    if first_units := [unit for unit in added if f"{unit}.pas" in files]:
         options.append(f"-Fa{','.join(first_units)}")
     flags, checks = workspace.recipe.flags, _CHECKED_FLAGS.get(workspace.recipe.checks, ())
     dialects = [_MODES[mode] for mode in _modes(source)] if flags is None else [flags]

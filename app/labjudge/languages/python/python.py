@@ -84,7 +84,9 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
     places: dict[str, str] = {}
     for name in dict.fromkeys([source.main, *source.files]):
         places[name] = staged_name(split_extension(name)[0] + ".py", places.values())
-    files = {place: _portable(source.files[name]).encode() for name, place in places.items()}
+    files = {
+        place: _portable(source.files[name], workspace.recipe.writes_files).encode() for name, place in places.items()
+    }
     names = {place: name for name, place in places.items()}
     reporter = (SUPPORT / "python_values.py").read_bytes() if workspace.recipe.checks else b""
     driver = {".driver.py": workspace.recipe.driver} if workspace.recipe.driver else {}
@@ -113,9 +115,10 @@ def _starter(files: Mapping[str, bytes]) -> bytes:
     return start
 
 
-def _portable(text: str) -> str:
-    """The clean copy is UTF-8, whatever its first two lines say; and a file is opened only to be read."""
-    text = re.sub(r"""(\bopen\(.{0,200}?["']rb?)\+(b?["'])""", r"\1\2", text) if "r+" in text or "rb+" in text else text
+def _portable(text: str, writes_files: bool) -> str:
+    """The clean copy is UTF-8, whatever its first two lines say; and a read-only file is opened only to be read."""
+    if not writes_files and ("r+" in text or "rb+" in text):
+        text = re.sub(r"""(\bopen\(.{0,200}?["']rb?)\+(b?["'])""", r"\1\2", text)
     lines = text.split("\n", 2)
     return "\n".join(["#" if re.match(r"\s*+#.*coding[:=]", line) else line for line in lines[:2]] + lines[2:])
 

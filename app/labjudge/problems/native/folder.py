@@ -25,6 +25,7 @@ from labjudge.problems.native.judging import Judging, program_named, read_judgin
 from labjudge.problems.native.kind import read_kind
 from labjudge.problems.native.unused_folders import unused_folders
 from labjudge.problems.native.validator import read_validator
+from labjudge.problems.native.writing import PLAIN_FILE_NAME, with_writing
 from labjudge.problems.outputs import Outputs
 from labjudge.problems.problem import Answers, Downloads, Problem, Solution, Statement, Test
 from labjudge.problems.solutions import SOLUTIONS, read_solutions
@@ -42,6 +43,8 @@ _KEYS = (
     "generator",
     "validator",
     "input_file",
+    "output_files",
+    "scratch_folder",
     "build",
     "rules",
     "calls",
@@ -70,7 +73,6 @@ _HOMES = {key: say("problems.belongs_on_top") for key in _KEYS} | {
 }
 _EXTENSIONS = ("in", "args", "ans", "out")
 _NOTES = ("md", "desc", "png", "jpg", "jpeg", "svg")
-_PLAIN_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
 def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
@@ -78,7 +80,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
     kind = read_kind(contents, manifest)
     judging = kind.judging(read_judging(contents, manifest, settings))
     input_file = manifest.text("input_file")
-    if input_file is not None and not _PLAIN_FILE_NAME.fullmatch(input_file):
+    if input_file is not None and not PLAIN_FILE_NAME.fullmatch(input_file):
         raise manifest.refusal("input_file", "problems.not_a_file_name")
     own_tests = kind.own_tests()
     files = {} if own_tests else {test.name: test for test in _test_files(contents)}
@@ -86,6 +88,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
 
     task, downloads, notes = _with_build_tables(Task(), contents, manifest)
     task = _with_rules(kind.taking(task), manifest)
+    task = with_writing(task, manifest)
     solutions = read_solutions(contents, manifest, judging.choices, task.shapes)
     written = {name: file for name, test in files.items() if (file := _answer_file(test))}
     answers: Answers = AnswerFiles(contents, written)
@@ -98,7 +101,7 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         )
     elif unanswered := [test.name for test in tests if test.name not in written]:
         raise Refusal("problems.no_answer", test=unanswered[0])
-    elif needy := [key for key in ("generator", "puzzle") if key in manifest]:
+    elif needy := [key for key in ("generator", "puzzle", "output_files") if key in manifest]:
         raise manifest.refusal(needy[0], "problems.needs_reference")
     generator = _generator(contents, manifest, input_file)
 

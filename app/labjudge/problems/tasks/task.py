@@ -8,7 +8,7 @@ Every problem needs a task and not every process runs a program, so the compiler
 import hashlib
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
 from labjudge.checkers.checker import Check, Checker
@@ -78,7 +78,8 @@ class Task:
         return {language: recipe.shape for language, recipe in self.recipes.items()}
 
     def recipe_for(self, source: "Source") -> Recipe:
-        return self.recipes.get(source.language.name, PLAIN)
+        recipe = self.recipes.get(source.language.name, PLAIN)
+        return replace(recipe, writes_files=True) if self.policy.quota else recipe
 
     def build(self, source: "Source") -> "Build":
         """Always compiles, so that no grade comes from a cache."""
