@@ -19,6 +19,8 @@ need_what_grading_needs() {
     need libasan8 '/usr/lib*/gcc/*/*/libasan.so'
     need libubsan1 '/usr/lib*/gcc/*/*/libubsan.so'
     need valgrind /usr/bin/valgrind
+    need python3-pytest /usr/lib/python3/dist-packages/pytest
+    need junit5 /usr/share/java/junit-jupiter-engine.jar
     need bubblewrap /usr/bin/bwrap
     compgen -G '/usr/lib*/libseccomp.so.2' >/dev/null || need libseccomp2 '/usr/lib/*/libseccomp.so.2'
 }

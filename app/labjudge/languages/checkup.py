@@ -50,7 +50,7 @@ def examine(private: Sequence[Path]) -> Iterator[Finding]:
             "broken",
             failure.message,
             (say("checkup.needs"),),
-            _install("gcc libc6-dev libseccomp2 bubblewrap"),
+            install_command("gcc libc6-dev libseccomp2 bubblewrap"),
         )
         return
     if not found.landlock:
@@ -81,7 +81,7 @@ def _allow_namespaces() -> str | None:
     if os.environ.get("LABJUDGE_SANDBOX", "").strip().lower() == Tier.INNER:
         return "unset LABJUDGE_SANDBOX"
     if not find_bubblewrap():
-        return _install("bubblewrap")
+        return install_command("bubblewrap")
     if Path("/.dockerenv").exists() or Path("/run/.containerenv").exists():
         return None
     if _kernel_setting(_APPARMOR_SWITCH) == "1":
@@ -122,14 +122,16 @@ def _exposed(private: Sequence[Path]) -> Iterator[Finding]:
 def _language(language: Language) -> Finding:
     if not language.available():
         missing = say("checkup.missing", language=language.title, tool=language.tool)
-        return Finding(language.name, "gap", missing, command=_install(language.packages))
+        return Finding(language.name, "gap", missing, command=install_command(language.packages))
     try:
         with eagerly():
             return Finding(
                 language.name, "ok", say("checkup.works", language=language.title, version=self_test(language))
             )
     except JudgeFailure as failure:
-        return Finding(language.name, "broken", failure.message, command=_install(f"--reinstall {language.packages}"))
+        return Finding(
+            language.name, "broken", failure.message, command=install_command(f"--reinstall {language.packages}")
+        )
 
 
 def _checks() -> Iterator[Finding]:
@@ -141,10 +143,10 @@ def _checks() -> Iterator[Finding]:
         if works():
             yield Finding(tool, "ok", say(f"checkup.{tool}"))
         else:
-            yield Finding(tool, "gap", say(f"checkup.no_{tool}"), command=_install(packages))
+            yield Finding(tool, "gap", say(f"checkup.no_{tool}"), command=install_command(packages))
 
 
-def _install(packages: str) -> str:
+def install_command(packages: str) -> str:
     return f"{_sudo()}apt-get install {packages}"
 
 

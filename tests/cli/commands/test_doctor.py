@@ -18,6 +18,7 @@ PYTHON = LANGUAGES["python"]
 def doctor(monkeypatch):
     def run(*options, language=PYTHON):
         monkeypatch.setattr(checkup, "LANGUAGES", {language.name: language})
+        monkeypatch.setattr("labjudge.problems.unit_tests.checkup._EXAMPLES", {})
         return CliRunner().invoke(build("doctor"), ["doctor", *options], catch_exceptions=False)
 
     return run

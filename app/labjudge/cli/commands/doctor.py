@@ -16,7 +16,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
     lang: LangOption = None,
 ) -> None:
-    """Test the sandbox and each language on this machine, and say how to mend what is missing.
+    """Test the sandbox, each language, pytest and JUnit on this machine, and say how to mend what is missing.
 
     Exits with 0 if it can grade, even with gaps, and with 3 if something is broken.
 
@@ -25,10 +25,12 @@ def command(
     from labjudge.domain.paths import cache_dir
     from labjudge.domain.settings import read_settings
     from labjudge.languages.checkup import examine
+    from labjudge.problems.unit_tests.checkup import with_frameworks
 
     spoken = chosen_language()
     findings = []
-    for finding in examine([read_settings().data_dir, cache_dir("builds").parent]):
+    private = [read_settings().data_dir, cache_dir("builds").parent]
+    for finding in with_frameworks(examine(private)):
         message, *advice = (printable(words.render(spoken)) for words in (finding.message, *finding.advice))
         findings.append(
             {
