@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from dataclasses import replace
 
+from labjudge.domain.cases import Produced
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Lang, Message, say
@@ -13,6 +14,7 @@ from labjudge.problems.files.saved import read_data
 from labjudge.problems.problem import Problem, Test
 from labjudge.problems.statements.fences import fenced
 from labjudge.problems.statements.sources import Sources
+from labjudge.problems.tasks.writing import CompareFiles, judges_stdout
 
 SAMPLES_SHOWN = 10
 SAMPLE_BYTES = 4 * KIB
@@ -47,6 +49,8 @@ def limits(problem: Problem, lang: Lang) -> str:
     for group in problem.groups:
         if group.part is None and checked.intersection(group.tests):
             lines.append(say("statement.clean_memory", group=group.title).render(lang))
+    if quota := problem.task.policy.quota:
+        lines.append(say("writing.quota", count=quota.files, size=quota.file_bytes).render(lang))
     factors = {each.title: each.allowance(usual).cpu_ms // usual.cpu_ms for each in LANGUAGES.values()}
     for factor in sorted(set(factors.values()) - {1}):
         titles = [title for title in factors if factors[title] == factor]
@@ -65,11 +69,14 @@ def _streams(problem: Problem, sources: Sources, test: Test) -> list[tuple[Messa
         return streams
     try:
         file = sources.outputs.get(test.name)
-        output = read_data(sources.contents, file) if file else problem.answers.to(test).stdout
+        has_files = isinstance(problem.task.check_step, CompareFiles)
+        answer = Produced(read_data(sources.contents, file)) if file and not has_files else problem.answers.to(test)
     except JudgeFailure:
         # A student can still read the task while the reference cannot run. `verify` and grading report that.
         return streams
-    return [*streams, (say(answer_label), output)]
+    if judges_stdout(answer):
+        streams.append((say(answer_label), answer.stdout))
+    return [*streams, *((say("writing.written_file", name=name), content) for name, content in answer.files)]
 
 
 def _limits_line(limits: Limits) -> Message:
