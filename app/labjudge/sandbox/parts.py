@@ -17,13 +17,22 @@ from labjudge.sandbox.stage import lend
 
 SYSTEM_PATH = "/usr/bin:/bin"
 _HERE = Path(__file__).parent
-_SOURCES = ("supervisor.c", "confine.c", "watch.c", "quota.c")
+_SOURCES = ("supervisor.c", "confine.c", "watch.c", "calls.c", "quota.c", "dialogue.c")
 
 
 def supervisor_path() -> str:
-    built = cache_dir("sandbox") / f"supervisor-{_digest('supervisor.h', *_SOURCES)}"
+    # Bound at start: the child of vfork must not enter the dynamic linker.
+    return _compiled(f"supervisor-{_digest('supervisor.h', *_SOURCES)}", "-Wl,-z,now", *_SOURCES)
+
+
+def terminal_library() -> str:
+    return _compiled(f"terminal-{_digest('terminal.c')}.so", "-shared", "-fPIC", "terminal.c")
+
+
+def _compiled(name: str, *arguments: str) -> str:
+    built = cache_dir("sandbox") / name
     if not is_intact(built, thorough=True):
-        _compile_supervisor(built)
+        _compile(built, arguments)
         record(built)
     return lend(built, executable=True, thorough=True)
 
@@ -48,14 +57,13 @@ def _digest(*names: str) -> str:
     return hashlib.sha256(os.uname().machine.encode() + sources).hexdigest()[:16]
 
 
-def _compile_supervisor(target: Path) -> None:
+def _compile(target: Path, arguments: tuple[str, ...]) -> None:
     compiler = shutil.which("gcc", path=SYSTEM_PATH) or shutil.which("cc", path=SYSTEM_PATH)
     if not compiler:
         raise JudgeFailure("sandbox.no_compiler")
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        built = Path(folder, "supervisor")
-        # Bound at start: the child of vfork must not enter the dynamic linker.
-        command = [compiler, "-std=gnu11", "-O1", "-pipe", "-Wl,-z,now", "-o", str(built), *_SOURCES]
+        built = Path(folder, "built")
+        command = [compiler, "-std=gnu11", "-O1", "-pipe", "-o", str(built), *arguments]
         environment = {"PATH": SYSTEM_PATH, "TMPDIR": folder}
         done = subprocess.run(command, cwd=_HERE, env=environment, capture_output=True, check=False)
         if done.returncode:

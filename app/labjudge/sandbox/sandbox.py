@@ -9,18 +9,19 @@ from typing import Self
 
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, MIB, Limits
+from labjudge.sandbox.command import Command
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.host_limits import require_room, require_threads
-from labjudge.sandbox.memory_files import memory_file, seal
-from labjudge.sandbox.parts import SYSTEM_PATH
+from labjudge.sandbox.parts import SYSTEM_PATH, terminal_library
 from labjudge.sandbox.policy import FEEDBACK, PROGRAM, Policy
 from labjudge.sandbox.supervisor import UNCOUNTED, Reply, Request, Stop, Supervisor
 from labjudge.sandbox.tiers import SYSTEM_FILES, Tier, tier
 from labjudge.sandbox.working_folder import WorkingFolder
 
+ATTEMPTS = 2
+
 _COMPILER_STACK_BYTES = 64 * MIB
 _SHADOW_BYTES = 1 << 45  # AddressSanitizer reserves about 20 TiB
-_KEPT_OF_A_FLOOD = 64 * KIB
 _ENVIRONMENT = {
     "PATH": SYSTEM_PATH,
     "LANG": "C.UTF-8",
@@ -47,6 +48,10 @@ class Sandbox:
         with _own_failures(), contextlib.ExitStack() as undo:
             self._folder = folder = undo.enter_context(WorkingFolder(policy))
             readable, writable = [*SYSTEM_FILES, *readable, *folder.readable], ["/dev/null", *folder.writable]
+            if policy.dialogue:
+                library = terminal_library()
+                self._as_at_a_terminal = {"LD_PRELOAD": library, "PYTHONUNBUFFERED": "1"}
+                readable.append(library)
             self._supervisor = Supervisor(policy, folder.path, readable, writable, namespaces=namespaces)
             undo.callback(self._supervisor.close)
             for name, content in (files or {}).items():
@@ -77,18 +82,47 @@ class Sandbox:
         A runtime that reserves far more address space than it uses, as the JVM does, needs the bound lifted.
         """
         request = self._request(limits, bound_address_space)
-        scratch = FEEDBACK if self._policy.feedback else "."
-        variables = {**_ENVIRONMENT, "TMPDIR": scratch, **(env or {})}
-        environment = [f"{name}={value}" for name, value in variables.items()]
-        with self._turn, _own_failures():
-            for _ in range(2):
+        with self._turn, _own_failures(), contextlib.ExitStack() as commands:
+            for _ in range(ATTEMPTS):
                 self._folder.lay_out(files)
-                reply, stdout, printed = self._attempt(request, argv, environment, stdin)
-                if not _was_disturbed(reply):
+                command = commands.enter_context(Command(self._supervisor, request))
+                command.start(argv, self._environment(env or {}), stdin)
+                command.end_input()
+                if not command.was_disturbed:
                     break
-            if reply.wait_status:
-                require_threads(limits.threads)
-            exceeded = self._exceeded_quota(reply) or _exceeded(reply, printed, limits)
+            return self.facts_of(command, limits)
+
+    @contextlib.contextmanager
+    def converse(
+        self,
+        argv: Sequence[str],
+        limits: Limits,
+        *,
+        terminal: bool = False,
+        files: Sequence[tuple[str, bytes]] = (),
+        env: Mapping[str, str] | None = None,
+        bound_address_space: bool = True,
+    ) -> Iterator[Command]:
+        """As `run`, under a policy of `dialogue`. It is for the caller to repeat a dialogue that was disturbed.
+
+        With `terminal` the usual runtimes flush their output before they read, as they do for a person.
+        """
+        request = self._request(limits, bound_address_space)._replace(terminal=terminal)
+        environment = self._environment({**(env or {}), **(self._as_at_a_terminal if terminal else {})})
+        with self._turn, _own_failures(), Command(self._supervisor, request) as command:
+            self._folder.lay_out(files)
+            command.start(argv, environment, b"")
+            try:
+                yield command
+            finally:
+                command.stop()
+
+    def facts_of(self, command: Command, limits: Limits) -> Facts:
+        """Stops it if it still waits for input."""
+        reply = command.stop()
+        if reply.wait_status:
+            require_threads(limits.threads)
+        exceeded = self._exceeded_quota(reply) or _exceeded(reply, command.printed, limits)
         if reply.stop == Stop.STARVED:
             raise JudgeFailure("sandbox.overloaded")
         code = os.waitstatus_to_exitcode(reply.wait_status)
@@ -101,7 +135,7 @@ class Sandbox:
             wall_ms=round(reply.wall_us / 1000),
             memory_kib=reply.memory_kib,
             stack_kib=reply.stack_kib,
-            stdout=stdout,
+            stdout=command.stdout(),
             stderr=stderr,
             stderr_end=self._folder.without_its_path(reply.stderr_end),
             stderr_size=reply.stderr_size - (len(reply.stderr) - len(stderr)),
@@ -111,6 +145,10 @@ class Sandbox:
         """The regular files in the working folder whose relative path is wanted, as the last run left them."""
         with self._turn, _own_failures():
             return self._folder.read(wanted)
+
+    def _environment(self, env: Mapping[str, str]) -> list[str]:
+        variables = {**_ENVIRONMENT, "TMPDIR": FEEDBACK if self._policy.feedback else ".", **env}
+        return [f"{name}={value}" for name, value in variables.items()]
 
     def _request(self, limits: Limits, bound_address_space: bool) -> Request:
         policy, quota = self._policy, self._policy.quota
@@ -130,6 +168,7 @@ class Sandbox:
             files=quota.files if quota else UNCOUNTED,
             merge_streams=policy.builds,
             inspects_itself=policy.inspects_itself or policy.checked,
+            dialogue=policy.dialogue,
         )
         require_room(request, address)
         return request
@@ -145,34 +184,6 @@ class Sandbox:
         self._folder.require_space()
         return None
 
-    def _attempt(self, request: Request, argv: Sequence[str], env: list[str], stdin: bytes) -> tuple[Reply, bytes, int]:
-        """Input and output lie in memory files, so the judge has no pipe to tend while it waits."""
-        given, taken = memory_file("stdin", sealable=True), -1
-        try:
-            taken = memory_file("stdout")
-            written = 0
-            while written < len(stdin):
-                written += os.pwrite(given, memoryview(stdin)[written:], written)
-            seal(given)
-            reply = self._supervisor.run(request, argv, env, given, taken)
-            printed = os.fstat(taken).st_size
-            wanted = printed if printed <= request.output_bytes else min(request.output_bytes, _KEPT_OF_A_FLOOD)
-            stdout = os.pread(taken, wanted, 0)
-            if len(stdout) != wanted:
-                raise JudgeFailure("sandbox.failed", reason="the output could not be read whole")
-            return reply, stdout, printed
-        finally:
-            os.close(given)
-            if taken >= 0:
-                os.close(taken)
-
-
-def _was_disturbed(reply: Reply) -> bool:
-    """By a busy host, or by a signal that usually comes from outside, as the out-of-memory killer's does."""
-    if reply.stop == Stop.NOT_STOPPED:
-        return -os.waitstatus_to_exitcode(reply.wait_status) in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
-    return reply.stop == Stop.STARVED or (reply.stop == Stop.WALL and reply.delayed_us > reply.wall_us / 10)
-
 
 def _exceeded(reply: Reply, printed: int, limits: Limits) -> Exceeded | None:
     """From the final figures first, so that the answer does not depend on when the supervisor last looked."""
@@ -183,7 +194,9 @@ def _exceeded(reply: Reply, printed: int, limits: Limits) -> Exceeded | None:
         return Exceeded.MEMORY
     if reply.cpu_us > limits.cpu_ms * 1000 or ended_by == signal.SIGXCPU:
         return Exceeded.CPU
-    return Exceeded[Stop(reply.stop).name] if reply.stop else None
+    if reply.stop in (Stop.NOT_STOPPED, Stop.ORDERED):
+        return None
+    return Exceeded.WALL if reply.stop == Stop.STUCK else Exceeded[Stop(reply.stop).name]
 
 
 @contextlib.contextmanager

@@ -5,7 +5,8 @@
  * answer is the kernel's Landlock version. Each later packet is a Request with two memory files attached, the
  * command's standard input and a place for its output. The supervisor forks; the child confines itself (confine.c) and
  * executes the command; the parent measures it until it ends or passes a limit (watch.c), kills its process group, and
- * answers with a Reply. It knows no verdicts. Under a quota it also counts the command's files (quota.c).
+ * answers with a Reply. It knows no verdicts. Under a quota it also counts the command's files (quota.c),
+ * and in a dialogue it asks the judge for the input, piece by piece (dialogue.c).
  *
  * The command prints into a pipe. Given the file itself, it would erase its output by opening /dev/stdout again.
  *
@@ -34,7 +35,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { JUDGE = STDIN_FILENO, REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000 };
+enum { REQUEST_BYTES = 128 * 1024, BUSY_RETRIES = 2000 };
 
 static struct {
     struct Request request;
@@ -127,12 +128,15 @@ static void run_one(int child_signals) {
     int files[2], output[2], errors[2];
     receive_request(files);
     open_pipe(output), open_pipe(errors);
-    int file_calls = incoming.request.files == UNCOUNTED ? -1 : start_counting_files();
-    pid_t child = start(files[0], incoming.request.merge_streams ? errors[1] : output[1], errors[1]);
+    int calls = listen_to_calls(&incoming.request);
+    if (incoming.request.files != UNCOUNTED) start_counting_files();
+    int input = incoming.request.dialogue ? start_dialogue(files[0]) : files[0];
+    pid_t child = start(input, incoming.request.merge_streams ? errors[1] : output[1], errors[1]);
     if (incoming.request.inspects_itself) hold_own_files(child);
     /* The writing ends stay open here, so that a pipe never reads as ended while the child lives. */
-    struct Streams streams = {output[0], errors[0], files[1], file_calls};
+    struct Streams streams = {output[0], errors[0], files[1], calls};
     watch(child, &incoming.request, &streams, child_signals, &outgoing.reply);
+    if (incoming.request.dialogue) end_dialogue();
     if (send(JUDGE, &outgoing, sizeof outgoing.reply + copy_stderr(outgoing.text), MSG_NOSIGNAL) < 0) _exit(0);
     for (int end = 0; end < 2; end++) close(files[end]), close(output[end]), close(errors[end]);
     release_own_files();

@@ -20,7 +20,7 @@ from labjudge.sandbox.stage import NOBODY, is_root
 
 # These mirror supervisor.h and watch.c.
 _STDERR_START_BYTES, _STDERR_END_BYTES = 32 * 1024, 64 * 1024
-_REQUEST, _REPLY, _GREETING = struct.Struct("12q"), struct.Struct("8q"), struct.Struct("q")
+_REQUEST, _REPLY, _NUMBER = struct.Struct("14q"), struct.Struct("8q"), struct.Struct("q")
 _PATIENCE = 20
 UNCOUNTED = -1
 
@@ -36,6 +36,14 @@ class Stop(IntEnum):
     THREADS = 5
     STARVED = 6
     FILES = 7
+    ORDERED = 8
+    STUCK = 9
+
+
+class Order(IntEnum):
+    GO_ON = 0
+    END_INPUT = 1
+    STOP = 2
 
 
 class Request(NamedTuple):
@@ -50,6 +58,8 @@ class Request(NamedTuple):
     files: int
     merge_streams: bool
     inspects_itself: bool
+    dialogue: bool
+    terminal: bool = False
 
 
 class Reply(NamedTuple):
@@ -92,12 +102,13 @@ class Supervisor:
     def greet(self) -> int:
         """Wait until it is ready. Returns the version of Landlock, or 0 if the kernel has none."""
         if self._landlock is None:
-            (self._landlock,) = _GREETING.unpack(self._receive(_SLACK_SECONDS))
+            (self._landlock,) = _NUMBER.unpack(self._receive(_SLACK_SECONDS))
         if not (self._landlock or self._namespaces):
             raise JudgeFailure("sandbox.no_landlock")
         return self._landlock or 0
 
-    def run(self, request: Request, argv: Sequence[str], env: Sequence[str], stdin: int, stdout: int) -> Reply:
+    def run(self, request: Request, argv: Sequence[str], env: Sequence[str], stdin: int, stdout: int) -> Reply | None:
+        """None if the command, in a dialogue, waits for input. `order` then lets it go on."""
         self.greet()
         strings = "\0".join((*argv, *env, "")).encode(errors="surrogateescape")
         if strings.count(0) != len(argv) + len(env):
@@ -105,7 +116,17 @@ class Supervisor:
         # If the supervisor has gone, its last words say more than the broken pipe does.
         with contextlib.suppress(ConnectionError):
             socket.send_fds(self._socket, [_REQUEST.pack(*request, len(argv)), strings], [stdin, stdout])
+        return self._reply(request)
+
+    def order(self, request: Request, order: Order) -> Reply | None:
+        with contextlib.suppress(ConnectionError):
+            self._socket.send(_NUMBER.pack(order))
+        return self._reply(request)
+
+    def _reply(self, request: Request) -> Reply | None:
         packet = self._receive(_PATIENCE * request.wall_ms // 1000 + _SLACK_SECONDS)
+        if len(packet) == _NUMBER.size:
+            return None
         start = packet[_REPLY.size : _REPLY.size + _STDERR_START_BYTES]
         return Reply._make((*_REPLY.unpack_from(packet), start, packet[_REPLY.size + len(start) :] or start))
 

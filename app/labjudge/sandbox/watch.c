@@ -41,7 +41,7 @@ static size_t smaller(size_t one, size_t other) { return one < other ? one : oth
 
 static size_t drain(int errors) {
     char *fresh = kept.end + kept.end_size;
-    ssize_t size = read(errors, fresh, CHUNK);
+    ssize_t size = read_unheld(errors, fresh, CHUNK);
     if (size <= 0) return 0;
     if (kept.size < STDERR_START_BYTES) memcpy(kept.start + kept.size, fresh, smaller(size, STDERR_START_BYTES - kept.size));
     kept.size += size;
@@ -80,7 +80,7 @@ static const char *thread_file(pid_t process, pid_t thread, const char *name) {
     char path[96];
     snprintf(path, sizeof path, "/proc/%d/task/%d/%s", process, thread, name);
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
+    ssize_t size = file < 0 ? 0 : read_unheld(file, text, sizeof text - 1);
     if (file >= 0) close(file);
     text[size > 0 ? size : 0] = 0;
     return text;
@@ -140,8 +140,8 @@ static int has_ended(pid_t child, int child_signals) {
     struct signalfd_siginfo signal;
     siginfo_t state = {0};
     /* Left unreaped, so that its pid still names its process group and nobody else's. */
-    return read(child_signals, &signal, sizeof signal) > 0 && !waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) &&
-           state.si_pid;
+    return read_unheld(child_signals, &signal, sizeof signal) > 0 &&
+           !waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) && state.si_pid;
 }
 
 static void end_group(pid_t child, struct Reply *reply) {
@@ -155,23 +155,34 @@ static void end_group(pid_t child, struct Reply *reply) {
     if (used.ru_maxrss > reply->memory_kib) reply->memory_kib = used.ru_maxrss;
 }
 
+/* A command that is refused input while its only thread waits for some will never print again. */
+static enum Stop obey_the_judge(pid_t child, struct Reply *reply) {
+    enum Order order = take_order();
+    if (order == HUNG_UP) {
+        end_group(child, reply);
+        _exit(0);
+    }
+    if (order == STOP) return STOP_ORDERED;
+    return waits_in_vain() && field(thread_file(child, child, "status"), "\nThreads:") == 1 ? STOP_STUCK : NOT_STOPPED;
+}
+
 void watch(pid_t child, const struct Request *request, const struct Streams *streams, int child_signals, struct Reply *reply) {
     *reply = (struct Reply){0};
     kept.size = kept.end_size = 0;
-    int64_t started = microseconds(CLOCK_MONOTONIC), looked = started, watched_us = 0, printed = 0;
+    int64_t started = microseconds(CLOCK_MONOTONIC), looked = started, counted = started, watched_us = 0, printed = 0;
     int found_asleep = 0, trickling = 0;
     while (!reply->stop) {
         /* Waking for each small write would slow a program that prints line by line, so a trickle is left to gather. */
         struct pollfd events[] = {
-            {child_signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {streams->file_calls, POLLIN, 0},
+            {child_signals, POLLIN, 0}, {JUDGE, POLLIN, 0}, {streams->calls, POLLIN, 0},
             {streams->output, POLLIN, 0}, {streams->errors, POLLIN, 0},
         };
         poll(events, trickling ? 3 : 5, trickling ? 1 : LOOK_EVERY_MS);
         if (events[0].revents && has_ended(child, child_signals)) break;
-        if (events[1].revents) {
-            end_group(child, reply);
-            _exit(0);
-        }
+        int64_t now = microseconds(CLOCK_MONOTONIC);
+        if (!waits_for_the_judge()) watched_us += smaller(now - counted, LONGEST_GAP_US);
+        counted = now;
+        if (events[1].revents && (reply->stop = obey_the_judge(child, reply))) break;
         size_t drained = drain(streams->errors) + pass_on(streams, request, &printed);
         trickling = drained > 0 && drained < CHUNK / 4;
         if (printed > request->output_bytes) {
@@ -179,19 +190,21 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
             break;
         }
 
-        int64_t now = microseconds(CLOCK_MONOTONIC);
         int due = now - looked >= LOOK_EVERY_MS * 1000, call_waits = events[2].revents & POLLIN;
         /* The bound on files rests on the count of threads, so that is taken before each call. */
-        if (due || call_waits) reply->stop = look_at_usage(child, request, reply);
-        if (due) {
-            watched_us += smaller(now - looked, LONGEST_GAP_US);
-            looked = now;
-        }
-        if (due && !reply->stop && watched_us > request->wall_ms * 1000) {
-            if (!group_is_awake(child) && ++found_asleep == LOOKS_ASLEEP) reply->stop = STOP_WALL;
+        if (due || (call_waits && request->files != UNCOUNTED)) reply->stop = look_at_usage(child, request, reply);
+        if (due) looked = now;
+        if (due && !reply->stop && !waits_for_the_judge() && watched_us > request->wall_ms * 1000) {
+            /* A thread whose call is held sleeps too, but only because the supervisor is late. */
+            if (!group_is_awake(child) && !a_call_is_held() && ++found_asleep == LOOKS_ASLEEP)
+                reply->stop = waits_in_vain() ? STOP_STUCK : STOP_WALL;
             if (watched_us > PATIENCE * request->wall_ms * 1000) reply->stop = STOP_STARVED;
         }
-        if (call_waits && !reply->stop) reply->stop = answer_file_call(request);
+        if (call_waits && !reply->stop) reply->stop = answer_call(request);
+        if (!reply->stop && waits_for_input()) {
+            while (pass_on(streams, request, &printed)) continue;
+            if (printed <= request->output_bytes) ask_the_judge(printed);
+        }
     }
     reply->wall_us = microseconds(CLOCK_MONOTONIC) - started;
     /* The second number in schedstat is the nanoseconds spent waiting for a processor. */
