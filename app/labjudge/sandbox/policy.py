@@ -27,7 +27,7 @@ class Policy:
     checked: bool = False
     """It may reserve a sanitizer's shadow memory, and inspect itself. valgrind needs a quota as well."""
     dialogue: bool = False
-    """Its input may be given piece by piece, each when it reads, and it may load the library that imitates a terminal."""
+    """Its input may come piece by piece, each when it reads, and it may load the library that imitates a terminal."""
 
     def __post_init__(self) -> None:
         if self.quota and (self.builds or self.feedback):

@@ -10,6 +10,7 @@ from typing import Self
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, MIB, Limits
 from labjudge.sandbox.command import Command
+from labjudge.sandbox.deadline import require_time
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.host_limits import require_room, require_threads
 from labjudge.sandbox.parts import SYSTEM_PATH, terminal_library
@@ -81,6 +82,7 @@ class Sandbox:
 
         A runtime that reserves far more address space than it uses, as the JVM does, needs the bound lifted.
         """
+        require_time()
         request = self._request(limits, bound_address_space)
         with self._turn, _own_failures(), contextlib.ExitStack() as commands:
             for _ in range(ATTEMPTS):
@@ -107,6 +109,7 @@ class Sandbox:
 
         With `terminal` the usual runtimes flush their output before they read, as they do for a person.
         """
+        require_time()
         request = self._request(limits, bound_address_space)._replace(terminal=terminal)
         environment = self._environment({**(env or {}), **(self._as_at_a_terminal if terminal else {})})
         with self._turn, _own_failures(), Command(self._supervisor, request) as command:
