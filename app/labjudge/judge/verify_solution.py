@@ -1,7 +1,7 @@
 """Grades one of a problem's own solutions, and compares the report with what is declared of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import KIB
@@ -46,7 +46,11 @@ def verify_solution(problem: Problem, solution: Solution) -> tuple[VerifiedSolut
     report = grade(problem, source)
     if Verdict.FORMAT_ERROR not in solution.verdicts:
         report = as_wrong_answer(report)
-    findings, notes, diagnosis = list(_wrong_verdict(solution, report)), list[Message](), None
+    findings, notes, diagnosis = (
+        list(_wrong_verdict(solution, _with_authors_log(report, problem, source))),
+        list[Message](),
+        None,
+    )
     if not findings:
         for demand in solution.demands:
             findings += _unmet(solution.name, demand, report)
@@ -70,6 +74,14 @@ def verify_solution(problem: Problem, solution: Solution) -> tuple[VerifiedSolut
         findings,
         notes,
     )
+
+
+def _with_authors_log(report: Report, problem: Problem, source: Source) -> Report:
+    """The mistake may be in the author's own hidden files, which a report says nothing of."""
+    recipe = problem.task.recipe_for(source)
+    if report.verdict is not Verdict.COMPILE_ERROR or not recipe.hidden:
+        return report
+    return replace(report, compile_log=problem.task.build(source).authors_log or report.compile_log)
 
 
 def _wrong_verdict(solution: Solution, report: Report) -> Iterator[Message]:

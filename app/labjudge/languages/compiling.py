@@ -30,7 +30,7 @@ _MISTAKE = r':\d+(:\d+)?: error: |\(\d+,\d+\) (Error|Fatal: Syntax)|", line \d+'
 _HOST_TROUBLE = (
     r"No space left|quota exceeded|temporarily unavailable|Killed signal|Can't (call|create)|while (linking|writing)"
 )
-_REFUSED_FLAG = r"(?m)^(\S+: )?(g(cc|\+\+): error: unrecognized |error: invalid flag: |Error: Illegal parameter: ).*"
+_REFUSED_FLAG = r"(?m)^(\S+: )?(\S+: error: unrecognized |error: invalid flag: |Error: Illegal parameter: ).*"
 _proven: set[tuple[Language, str]] = set()
 
 

@@ -104,6 +104,8 @@ def rules(policy: Policy) -> Iterator[Rule]:
         yield Rule("prlimit64", 0, (itself, Masked(1, _INT, _CORE_LIMIT), AtLeast(2, 1)))
     if policy.builds:
         yield from _each("fork vfork socketpair mkdir mkdirat rmdir", "allow")
+        # make sets its ids to what they already are before each command, and gives up if it is refused.
+        yield from _each("setresuid setresgid", 0)
         yield Rule("clone", "allow", (Masked(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0),))
     else:
         yield from _each("fork vfork mkdir mkdirat rmdir", errno.EPERM)

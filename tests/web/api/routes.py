@@ -92,6 +92,7 @@ ROUTES = {
     f"GET {ASSIGNMENT}/statement": Route(MEMBERS),
     f"GET {ASSIGNMENT}/statement/file": Route(MEMBERS),
     f"GET {ASSIGNMENT}/statement/pictures/{{name}}": Route(MEMBERS, 404),  # the name is a test's
+    f"GET {ASSIGNMENT}/statement/downloads/{{name}}": Route(MEMBERS, 404),
     f"GET {ASSIGNMENT}/settings": Route(STAFF),
     f"PATCH {ASSIGNMENT}/settings": Route(LEADS, 200, json(title="T", deadline=WHEN, attempt_limit=9, late_penalty=5)),
     f"PATCH {ASSIGNMENT}/settings/dry-run": Route(LEADS, 200, json(deadline=WHEN)),

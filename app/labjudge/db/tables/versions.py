@@ -4,6 +4,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from labjudge.db.tables.base import Base, CreatedAt, Stored
 from labjudge.domain.messages import Message
+from labjudge.languages.shapes import Shape
 
 
 class ProblemVersion(Base):
@@ -19,6 +20,8 @@ class ProblemVersion(Base):
     """What verification remarked on, although it passed."""
     recorded_encodings: Mapped[dict[str, str]] = mapped_column(Stored(dict[str, str]), server_default="{}")
     """How release 1.0.0 read its files; see `Encodings.recorded`."""
+    shapes: Mapped[dict[str, Shape]] = mapped_column(Stored(dict[str, Shape]), server_default="{}")
+    """What it expects to be handed in, so that taking an upload need not open it."""
     created_at: Mapped[CreatedAt]
 
 

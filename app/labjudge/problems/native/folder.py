@@ -242,11 +242,16 @@ def _case(
 def _reference(contents: Contents, manifest: Table, solutions: list[Solution], shapes: Shapes) -> str | None:
     if "reference" in manifest:
         return program_named(contents, manifest, "reference", also_under=f"{SOLUTIONS}/")
+    from labjudge.languages.registry import language_of
     from labjudge.languages.uploads.projects import is_code
+
+    def is_taken(file: str) -> bool:
+        language = language_of(file)
+        return language.name in shapes if language and shapes else is_code(file, shapes)
 
     accepted = (each for each in solutions if each.verdicts == (Verdict.ACCEPTED,) and not each.settings)
     names = (contents.find(f"{SOLUTIONS}/{each.name}") or "" for each in accepted)
-    return next((name for name in names if any(is_code(file, shapes) for file in contents.under(name) or [name])), None)
+    return next((name for name in names if any(map(is_taken, contents.under(name) or [name]))), None)
 
 
 def _widest(limits: Iterable[Limits]) -> Limits:

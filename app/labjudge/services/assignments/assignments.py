@@ -12,6 +12,7 @@ from labjudge.db.tables.courses import Assignment, Counting, Course, PenaltyPeri
 from labjudge.domain.messages import Lang
 from labjudge.domain.views import Feedback
 from labjudge.languages.registry import LANGUAGES
+from labjudge.languages.shapes import languages_taken
 from labjudge.services.access import Actor, is_visible, member_assignment, member_course, readable_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
@@ -98,7 +99,7 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 late_penalty_per=assignment.late_penalty_per,
                 penalty_now=Rules.of(assignment).penalty(standing.deadline, now()),
                 counting=assignment.counting,
-                languages=assignment.languages or tuple(LANGUAGES),
+                languages=languages_taken(assignment.languages, assignment.version.shapes) or tuple(LANGUAGES),
                 feedback=assignment.feedback,
                 closed=closed.render(lang) if closed and not actor.is_staff(assignment.course_id) else None,
                 standing=standing,

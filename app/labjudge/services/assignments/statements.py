@@ -1,4 +1,4 @@
-"""What a student may read of a problem: its statement, pictures, limits and samples."""
+"""What a student may read of a problem: its statement, pictures, starter files, limits and samples."""
 
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ class StatementView:
     limits: list[Limits]
     """Each that some test has, before a language's allowance."""
     samples: list[Sample]
+    downloads: list[str]
+    """Starter files and headers, each under its language, as `c/gcd.h`."""
 
 
 def get_statement(
@@ -63,6 +65,7 @@ def _statement(
         text=_text(statement, with_tex) if statement else None,
         limits=list(dict.fromkeys(test.limits for test in problem.tests)),
         samples=samples,
+        downloads=list(problem.downloads),
     )
 
 
@@ -84,6 +87,13 @@ def statement_picture(db: Db, actor: Actor, course: str, slug: str, name: str) -
         if picture := problem.picture(name):
             return picture
     raise NotFound("assignments.no_picture", name=shown(name))
+
+
+def statement_download(db: Db, actor: Actor, course: str, slug: str, name: str) -> bytes:
+    with _problem(db, actor, course, slug) as problem:
+        if read := problem.downloads.get(name):
+            return read()
+    raise NotFound("assignments.no_download", name=shown(name))
 
 
 def _problem(db: Db, actor: Actor, course: str, slug: str) -> closing[Problem]:

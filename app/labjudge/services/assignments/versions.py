@@ -65,6 +65,7 @@ def store_version(db: Db, problem: str | Path, *, verified: bool = False, progre
             package_sha256=sha256,
             size=size,
             findings=notes,
+            shapes=opened.task.shapes,
         )
         db.execute(version.on_conflict_do_nothing())
     return digest

@@ -117,7 +117,10 @@ def _prepared(
 ) -> Submission:
     languages = assignment.languages or tuple(LANGUAGES)
     encodings = Encodings(code_page_of_programs())
-    source = bounded(partial(read_upload, filename, content, languages, encodings), READING_SECONDS, urgent=True)
+    shapes = assignment.version.shapes
+    source = bounded(
+        partial(read_upload, filename, content, languages, encodings, shapes), READING_SECONDS, urgent=True
+    )
     require_room(db.database.engine, db.settings, len(content))
     return Submission(
         assignment_id=assignment.id,
@@ -128,7 +131,7 @@ def _prepared(
         size=len(content),
         sha256=hashlib.sha256(content).hexdigest(),
         idempotency_key=clean_line(key, "idempotency_key") or None,
-        upload=Upload(content=content, languages=languages, encodings=encodings, chosen=Chosen.of(source)),
+        upload=Upload(content=content, languages=languages, encodings=encodings, chosen=Chosen.of(source, shapes)),
     )
 
 

@@ -6,7 +6,7 @@ from labjudge.services.assignments import assignment_settings, assignments, publ
 from labjudge.services.assignments.assignment_settings import AssignmentSettings, SettingsChanges
 from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.paging import Page
-from labjudge.web.api.shapes import INERT, Body, answers_with
+from labjudge.web.api.shapes import INERT, Body, answers_with, saved_as
 from labjudge.web.dependencies import Caller, Db, Language, Pages
 
 router = APIRouter(prefix="/api/v1/courses/{course}/assignments", tags=["assignments"])
@@ -56,6 +56,13 @@ def get_statement_file(db: Db, actor: Caller, course: str, slug: str, lang: Lang
 def get_statement_picture(db: Db, actor: Caller, course: str, slug: str, name: str) -> Response:
     picture = statements.statement_picture(db, actor, course, slug, name)
     return Response(picture.content, headers=INERT, media_type=picture.media_type)
+
+
+@router.get("/{slug}/statement/downloads/{name:path}", response_class=Response, responses=answers_with("*/*"))
+def get_statement_download(db: Db, actor: Caller, course: str, slug: str, name: str) -> Response:
+    """One of the statement's `downloads`: a starter file or a header."""
+    content = statements.statement_download(db, actor, course, slug, name)
+    return Response(content, headers=saved_as(name.rpartition("/")[2]), media_type="application/octet-stream")
 
 
 @router.get("/{slug}/settings")

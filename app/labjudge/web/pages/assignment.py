@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
 from labjudge.db.tables.people import Role
 from labjudge.domain.errors import JudgeFailure, NotFound, Refusal
+from labjudge.languages.language import Language
 from labjudge.languages.recognising import languages_like
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
@@ -22,6 +23,7 @@ from labjudge.services.scores.marks import get_marks
 from labjudge.services.submissions.submissions import list_submissions
 from labjudge.services.submissions.submitting import submit
 from labjudge.services.teaching.comments import commented_submissions
+from labjudge.web.api.shapes import saved_as
 from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.dependencies import Db, ReceivedAt
 from labjudge.web.errors import status_of
@@ -117,6 +119,12 @@ def picture(db: Db, actor: SignedIn, course: str, slug: str, name: str) -> Respo
     return Response(found.content, media_type=found.media_type)
 
 
+@router.get("/downloads/{name:path}")
+def download(db: Db, actor: SignedIn, course: str, slug: str, name: str) -> Response:
+    content = statements.statement_download(db, actor, course, slug, name)
+    return Response(content, headers=saved_as(name.rpartition("/")[2]), media_type="application/octet-stream")
+
+
 def _assignment(
     request: Request, db: Db, actor: Actor, course: str, slug: str, sent: Solution, refusal: Refusal | None = None
 ) -> Response:
@@ -144,8 +152,14 @@ def _assignment(
         prose=statement_html(statement.media_type, statement.text, f"{here}/pictures/") if statement else None,
         limits=limit_rows(statement.limits, languages) if statement else [],
         languages=languages,
+        downloads=_by_language(statement.downloads if statement else [], languages),
         history=list_submissions(db, actor, course, slug, RECENT),
         commented=commented_submissions(db, actor, course),
         sent=sent,
         max_upload=MAX_UPLOAD_BYTES,
     )
+
+
+def _by_language(downloads: list[str], languages: list[Language]) -> dict[str, list[str]]:
+    offered = {each.title: [name for name in downloads if name.startswith(f"{each.name}/")] for each in languages}
+    return {title: names for title, names in offered.items() if names}
