@@ -68,7 +68,7 @@ TABLE = {
     f"POST {TASK}": action(MEMBERS, file=PROGRAM),
     f"GET {TASK}/statement.pdf": page(MEMBERS),
     f"GET {TASK}/pictures/{{name:path}}": page(MEMBERS),
-    f"GET {TASK}/downloads/{{name:path}}": page(MEMBERS, 404),
+    f"GET {TASK}/downloads/{{name:path}}": page(MEMBERS),
     f"GET {TASK}/submissions": page(MEMBERS),
     f"GET {SUBMISSION}": page(AUTHOR_AND_STAFF),
     f"GET {SUBMISSION}/progress": page(AUTHOR_AND_STAFF, 204),

@@ -33,7 +33,7 @@ def address(route, site, tmp_path):
     first = site.graded("student1", 0, explanation=Explanation(Diagnosis("slip", verbatim("A slip."))))
     second = site.graded("student1", verdict="judge_error", content=b"print(2)\n")
     slug = "samotnik"
-    if "/pictures/" in path or path.endswith(".pdf"):
+    if "/pictures/" in path or "/downloads/" in path or path.endswith(".pdf"):
         files = (
             {"statement.pdf": b"%PDF-1.4\n"} if path.endswith(".pdf") else {"statement.md": "![](a.png)", "a.png": PNG}
         )
