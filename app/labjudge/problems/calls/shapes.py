@@ -9,6 +9,7 @@ Maker = Callable[[random.Random, int], Any]
 """Given a size, from 1 up."""
 
 _SMALL_NUMBERS = (1, 2, 3, 0, -1, 4, 5, -2, 6, 7, 8, 9, 10)
+_STEPS = (0, 1, -1, 2, -2, 3)
 _LONGEST_RECORD = 4
 _LONGEST = 8
 
@@ -57,7 +58,8 @@ def _field(at: int) -> Callable[[Any], Any]:
 
 def _numbers(seen: Seen, kinds: set[type]) -> list[float]:
     least, most = min(seen.everywhere), max(seen.everywhere)
-    numbers = dict.fromkeys([*(each for each in _SMALL_NUMBERS if least <= each <= most), *sorted(seen.in_samples)])
+    near_samples = (each + step for step in _STEPS for each in sorted(set(seen.in_samples)))
+    numbers = dict.fromkeys(each for each in (*_SMALL_NUMBERS, *near_samples) if least <= each <= most)
     return [each if int in kinds else float(each) for each in numbers]
 
 
