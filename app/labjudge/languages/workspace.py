@@ -1,7 +1,7 @@
 """Where one submission is compiled: a sandbox with its sources, and no test in sight."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -43,11 +43,17 @@ class Workspace(ExitStack):
         self._telling: list[Facts] = []
         self._bound_address_space = bound_address_space
 
-    def stage(self, files: Mapping[str, str | bytes], names: Mapping[str, str], readable: Iterable[str] = ()) -> None:
+    def stage(
+        self,
+        files: Mapping[str, str | bytes],
+        names: Mapping[str, str],
+        readable: Iterable[str] = (),
+        executable: Collection[str] = (),
+    ) -> None:
         """`names` gives the student's name for each staged one."""
         self.names, self.staged = dict(names), set(files)
         content = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
-        box = Sandbox(COMPILER, files=content, readable=(*self.toolchain.readable, *readable))
+        box = Sandbox(COMPILER, files=content, executable=executable, readable=(*self.toolchain.readable, *readable))
         self._box = self.enter_context(box)
 
     def attempt(

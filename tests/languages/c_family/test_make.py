@@ -29,7 +29,7 @@ def test_the_problems_flags_reach_a_compiler_that_the_makefile_names_itself(kind
         ("all:\n\ttrue\n", "no such target"),
         ("sum:\n    gcc main.c\n", "begin with a tab"),
         ("sum:\n\techo 'echo 5' > sum\n", "no compiled program called sum"),
-        ("sum:\n\tln -s /usr/bin/true sum\n", "no compiled program called sum"),
+        ("sum:\n\t-ln -s /usr/bin/true sum\n", "no compiled program called sum"),
     ],
 )
 def test_a_makefile_that_builds_no_program_is_explained(kind, makefile, words):

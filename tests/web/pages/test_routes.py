@@ -33,11 +33,14 @@ def address(route, site, tmp_path):
     first = site.graded("student1", 0, explanation=Explanation(Diagnosis("slip", verbatim("A slip."))))
     second = site.graded("student1", verdict="judge_error", content=b"print(2)\n")
     slug = "samotnik"
-    if "/pictures/" in path or "/downloads/" in path or path.endswith(".pdf"):
+    if "/pictures/" in path or path.endswith(".pdf"):
         files = (
             {"statement.pdf": b"%PDF-1.4\n"} if path.endswith(".pdf") else {"statement.md": "![](a.png)", "a.png": PNG}
         )
         add_problem(site, tmp_path, slug := "squares", files)
+    if "/downloads/" in path:
+        offered = {"problem.toml": '[build.python]\nfiles = "own"\npublic = "a.png"', "own/a.png": PNG}
+        add_problem(site, tmp_path, slug := "squares", offered)
     makers = {
         "submission_id": lambda: second if path.endswith("/retry") else first,
         "secret": lambda: links.create_link(db, ta, "lab", "student1", "").url.rpartition("/")[2],
@@ -52,7 +55,8 @@ def address(route, site, tmp_path):
     made = {name: make() for name, make in makers.items() if f"{{{name}}}" in path}
     query = f"?old={first}&new={second}" if path.endswith("/diff") else ""
     query = "?merged=1&into=2" if path.endswith("/merge") else query
-    return path.format(course="lab", slug=slug, login="student1", name="a.png", decision="discard", **made) + query
+    name = "python/a.png" if "/downloads/" in path else "a.png"
+    return path.format(course="lab", slug=slug, login="student1", name=name, decision="discard", **made) + query
 
 
 class Stored:

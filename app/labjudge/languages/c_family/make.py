@@ -26,7 +26,8 @@ def build(language: Language, source: SourceFiles, workspace: Workspace) -> Prog
         raise JudgeFailure("compile.no_compiler", language=language.title, tool="make")
     makefiles = [name for name in source.files if is_makefile(name)]
     folder, makefile = posixpath.split(min(makefiles, key=lambda name: name.count("/"), default=""))
-    workspace.stage(source.files, {name: name for name in source.files})
+    wrappers = _wrappers()
+    workspace.stage({**source.files, **wrappers}, {name: name for name in source.files}, executable=wrappers)
     options = [*_ALWAYS, *(workspace.recipe.flags or ()), *checked_options(workspace, workspace.toolchain)]
     command = [
         str(make),
@@ -36,7 +37,7 @@ def build(language: Language, source: SourceFiles, workspace: Workspace) -> Prog
         *(["-f", f"./{makefile}"] if makefile else ["-r"]),
         target,
     ]
-    if not workspace.attempt(["/bin/sh", "-c", _with_wrapped_compilers(command, options)]):
+    if not workspace.attempt(["/bin/sh", "-c", _script(command, options)]):
         workspace.notes += filter(
             None, [_hint(workspace.log(), target) if makefile else say("compile.no_makefile", target=target)]
         )
@@ -49,16 +50,21 @@ def build(language: Language, source: SourceFiles, workspace: Workspace) -> Prog
     return Program(language, {"main": made}, "main", workspace.names)
 
 
-def _with_wrapped_compilers(command: list[str], options: list[str]) -> str:
-    """A script that runs `command` with compilers that add `options`, whichever way the Makefile calls them."""
-    words = " ".join('"$TOP"/' + word if word.startswith(".") else shlex.quote(word) for word in options)
-    steps = ['export TOP="$PWD" TMPDIR="$PWD"', f"mkdir -p {_WRAPPERS}"]
-    for name, tool in _COMPILERS.items():
-        if compiler := gcc.find(tool):
-            wrapper = f'#!/bin/sh\nexec {shlex.quote(str(compiler.path))} "$@" {words}\n'
-            steps.append(f"printf %s {shlex.quote(wrapper)} >{_WRAPPERS}/{name}")
-    steps += [f"chmod +x {_WRAPPERS}/*", f'PATH="$PWD/{_WRAPPERS}:$PATH" exec {shlex.join(command)}']
-    return " && ".join(steps)
+def _wrappers() -> dict[str, str]:
+    """They come first on the path, so the options reach a compiler whichever way the Makefile names it."""
+    found = {name: gcc.find(tool) for name, tool in _COMPILERS.items()}
+    return {
+        f"{_WRAPPERS}/{name}": f"""#!/bin/sh\neval exec {shlex.quote(str(tool.path))} '"$@"' "$LABJUDGE_OPTIONS"\n"""
+        for name, tool in found.items()
+        if tool
+    }
+
+
+def _script(command: list[str], options: list[str]) -> str:
+    """make may change folders, so a file of labjudge's own among the options gets its whole path."""
+    words = " ".join('"$LABJUDGE_TOP"/' * word.startswith(".") + shlex.quote(word) for word in options)
+    variables = f'LABJUDGE_TOP="$PWD" LABJUDGE_OPTIONS={shlex.quote(words)} TMPDIR="$PWD" PATH="$PWD/{_WRAPPERS}:$PATH"'
+    return f"export {variables}; exec {shlex.join(command)}"
 
 
 def _hint(log: str, target: str) -> Message | None:
