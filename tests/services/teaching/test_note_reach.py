@@ -1,5 +1,6 @@
 """Notes across rejudges that really grade and explain."""
 
+from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.paths import bundled
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
@@ -13,7 +14,8 @@ from labjudge.services.rejudges.preview import read_rejudge
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
 from labjudge.services.teaching.mistake_notes import notes_on, set_note
 from labjudge.services.teaching.mistakes import mistake_groups
-from tests.fixtures.queue import WRONG, play, seen, sums_version
+from tests.fixtures.problem_folders import write_files
+from tests.fixtures.queue import WRONG, play
 
 NOTE = "Come and see me."
 
@@ -28,6 +30,11 @@ def groups(site, slug):
     return mistake_groups(site.db, OPERATOR, "lab", slug).items
 
 
+def outputs(site, submission):
+    with site.database.session() as db:
+        return db.get_one(Run, db.get_one(Submission, submission).run_id).outputs_digest
+
+
 def noted_submission(site, slug, name, content, problem):
     submission = site.submit("student1", content, name, slug=slug)
     play(site, *judged(problem, name, content))
@@ -40,22 +47,23 @@ def assert_note_outlasts_rejudge(site, slug, submission, report, explanation):
         with site.database.session() as db:
             return [note.text for note in notes_on(db, site.actor("student1"), submission)]
 
-    before = seen(site, submission).report
+    before = outputs(site, submission)
     rejudge = start_rejudge(site.db, OPERATOR, "lab", RejudgeFilter())
     play(site, report)
     assert not read_rejudge(site.db, OPERATOR, rejudge).lost_notes
     apply_rejudge(site.db, OPERATOR, rejudge)
     assert notes() == [NOTE]
     play(site, explanation)
-    assert seen(site, submission).report.score != before.score
+    assert outputs(site, submission) != before
     assert notes() == [NOTE]
 
 
 def test_a_note_outlasts_an_added_test(sums):
-    folder = sums.settings.data_dir
-    submission = noted_submission(sums, "sums", "a.py", WRONG, open_problem(folder / "sums2/sums"))
-    publishing.publish_version(sums.db, OPERATOR, "lab", "sums", sums_version(sums, (3, 4), (5, -6), (7, -1)))
-    assert_note_outlasts_rejudge(sums, "sums", submission, *judged(open_problem(folder / "sums3/sums"), "a.py", WRONG))
+    folder = sums.settings.data_dir / "sums2/sums"
+    submission = noted_submission(sums, "sums", "a.py", WRONG, open_problem(folder))
+    write_files(folder, {"secret/g1/0.in": "1 -1\n", "secret/g1/0.ans": "0\n"})
+    publishing.add_version(sums.db, OPERATOR, "lab", "sums", folder, publish=True)
+    assert_note_outlasts_rejudge(sums, "sums", submission, *judged(open_problem(folder), "a.py", WRONG))
     assert [group.note.text for group in groups(sums, "sums")] == [NOTE]
 
 

@@ -61,7 +61,7 @@ def _plainer_words(word: str) -> Iterator[str]:
     def replaced(letter: str, by: str) -> str:
         return by.upper() if letter.isupper() else by
 
-    candidates = ["a" * len(word), "".join(replaced(letter, "a") for letter in word)]
+    candidates = ["a", "a" * len(word), "".join(replaced(letter, "a") for letter in word)]
     for by in "ab":
         candidates += (word[:at] + replaced(word[at], by) + word[at + 1 :] for at in range(min(len(word), 20)))
     return (each for each in dict.fromkeys(candidates) if (each.lower(), word) < (word.lower(), each))
