@@ -1,15 +1,12 @@
 """What the search may spend."""
 
-import time
-
 # It is counted in builds and runs, each at its language's fixed cost, so that the result does not depend on the
-# machine. A unit is about a millisecond. The time is only a backstop.
+# machine. A unit is about a millisecond.
 # This much is for one edit, and as much again for two.
 FULL = 6000
 # For a student who has already been told what is wrong, unless that would not pay for a dozen builds.
 REDUCED = 1200
 MAX_PROOFS = 4
-MAX_SECONDS = 90
 
 
 class Spent(Exception):
@@ -18,7 +15,6 @@ class Spent(Exception):
 
 class Budget:
     def __init__(self, build_cost: int, *, reduced: bool) -> None:
-        self._deadline = time.monotonic() + MAX_SECONDS
         self._whole = min(FULL, max(REDUCED, 12 * build_cost)) if reduced else FULL
         self.left = self._whole
 
@@ -27,10 +23,6 @@ class Budget:
 
     def charge(self, cost: int) -> None:
         """Raises Spent, before the work is done, if nothing is left."""
-        if self.left <= 0 or self.is_overdue:
+        if self.left <= 0:
             raise Spent
         self.left -= cost
-
-    @property
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self._deadline

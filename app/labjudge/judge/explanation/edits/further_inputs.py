@@ -11,7 +11,6 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.explanation.edits.budget import Budget
 from labjudge.judge.explanation.made_up.inputs import made_up
 from labjudge.problems.problem import Problem, Test
 
@@ -22,6 +21,8 @@ MIN_WITH_ANOTHER_ANSWER = 5
 SMALL_BYTES = 64 * KIB
 _MAX_SMALL_TESTS = 40
 _MAX_TIMEOUTS = 2
+# Unlike the reference's answers, what a validator says is not cached.
+_MAX_VALIDATED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,20 +48,20 @@ def small_tests(problem: Problem, tests: Iterable[Test]) -> list[Trial]:
     return sorted(islice(small, _MAX_SMALL_TESTS), key=lambda trial: trial.size)
 
 
-def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test, budget: Budget) -> list[Trial]:
+def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test) -> list[Trial]:
     """None at all if there are too few to prove anything. Each answer comes once before any comes again.
 
     A made-up input may be invalid. That can only cost a true finding: every input has a veto, and none is shown.
     """
     known = {trial.case for trial in tests}
     generated = islice(problem.inputs.fresh(), MAX_FURTHER) if problem.inputs else ()
-    trials = list(_answered(problem, (case for case in generated if case not in known), model, budget))
+    trials = list(_answered(problem, (case for case in generated if case not in known), model))
     if not _suffice(trials):
         known |= {trial.case for trial in trials}
         cases = (case for case in made_up([trial.case for trial in tests]) if case not in known)
-        valid = (case for case in cases if _may_be_valid(problem, case))
-        trials += _answered(problem, islice(valid, MAX_FURTHER - len(trials)), model, budget)
-    if not _suffice(trials) or budget.is_overdue:
+        offered = islice(cases, _MAX_VALIDATED if problem.validator else MAX_FURTHER - len(trials))
+        trials += _answered(problem, (case for case in offered if _may_be_valid(problem, case)), model)
+    if not _suffice(trials):
         return []
     by_answer: dict[Produced, list[Trial]] = {}
     for trial in _spread(trials):
@@ -87,11 +88,11 @@ def _may_be_valid(problem: Problem, case: Case) -> bool:
     return problem.imported or not (problem.validator and problem.validator.objection(case, problem.tests[0].name))
 
 
-def _answered(problem: Problem, cases: Iterable[Case], model: Test, budget: Budget) -> Iterator[Trial]:
+def _answered(problem: Problem, cases: Iterable[Case], model: Test) -> Iterator[Trial]:
     """An input on which the reference or the checker fails is of no use."""
     timeouts = 0
     for case in cases:
-        if timeouts >= _MAX_TIMEOUTS or budget.is_overdue:
+        if timeouts >= _MAX_TIMEOUTS:
             return
         try:
             trial = Trial(case, problem.answers.solve(case), model.limits, model.checker)

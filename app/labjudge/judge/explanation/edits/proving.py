@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.checked import runs_clean
-from labjudge.judge.explanation.edits.budget import MAX_PROOFS, Budget
+from labjudge.judge.explanation.edits.budget import MAX_PROOFS
 from labjudge.judge.explanation.edits.further_inputs import Trial, trial_of
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
@@ -12,9 +12,9 @@ from labjudge.problems.problem import Problem, Test
 
 
 class Prover:
-    def __init__(self, problem: Problem, tests: Sequence[Test], further: Sequence[Trial], budget: Budget) -> None:
+    def __init__(self, problem: Problem, tests: Sequence[Test], further: Sequence[Trial]) -> None:
         """`tests` are all of the problem's, the most telling first."""
-        self._problem, self._tests, self._further, self._budget = problem, tests, further, budget
+        self._problem, self._tests, self._further = problem, tests, further
         self.proofs_left = MAX_PROOFS
         self.refutations: list[Trial] = []
         """The further inputs that exposed an edit. They will probably expose its kin."""
@@ -35,7 +35,5 @@ class Prover:
         return runs_clean(self._problem, edited, self._tests)
 
     def _passes(self, runner: Runner, trial: Trial) -> bool:
-        if self._budget.is_overdue:
-            return False
         judged = self._problem.task.judge(runner, trial.case, trial.expected, trial.limits, trial.checker)
         return judged.check.verdict is Verdict.ACCEPTED

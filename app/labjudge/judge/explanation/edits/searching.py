@@ -30,10 +30,10 @@ def mending_edits(problem: Problem, source: Source, report: Report, *, explained
     budget = Budget(editor.build_cost, reduced=explained)
     failed_first = sorted(problem.tests, key=lambda test: test.name not in failed)
     tests = small_tests(problem, failed_first)
-    further = further_inputs(problem, tests, failed_first[0], budget)[: _PROVING_COST // editor.run_cost]
+    further = further_inputs(problem, tests, failed_first[0])[: _PROVING_COST // editor.run_cost]
     if not further:
         return ()
-    prover = Prover(problem, failed_first, further, budget)
+    prover = Prover(problem, failed_first, further)
     builder, may_loop = (
         Builder(problem.task, editor, budget),
         any(test.verdict.exceeded_a_limit for test in report.tests),
