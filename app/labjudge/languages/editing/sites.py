@@ -115,8 +115,8 @@ class Editor:
     placeholder: str = "(?!)"
     """A pattern for what stands for a value in a format string."""
     has_escapes: bool = True
-    has_characters: bool = True
-    """Single quotes hold exactly one."""
+    is_character: Callable[[Site, Token], bool] = lambda site, literal: literal.text.startswith("'")
+    """Whether a literal must keep a length of one."""
     well_formed: Callable[[Site, str], bool] = lambda site, variant: True
     build_cost: int
     run_cost: int

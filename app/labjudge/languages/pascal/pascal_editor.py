@@ -126,8 +126,12 @@ class _Parser:
             self.sites.append(Site.for_rewrites(*values, role=Role.STATEMENT))
 
 
+def _writes(site: Site) -> bool:
+    return text_at(site.tokens, 0) in ("write", "writeln")
+
+
 def _own_rewrites(text: str, site: Site) -> Iterator[Rewrite]:
-    if text_at(site.tokens, 0) in ("write", "writeln") and len(site.tokens) > 3:
+    if _writes(site) and len(site.tokens) > 3:
         for argument in filter(None, split(site.tokens[2:-1], ",")):
             value, *format_ = split(argument, ":")
             is_real = any(site.variables.get(token.text) == Variable(Type.REAL) or token.text == "/" for token in value)
@@ -171,7 +175,7 @@ PASCAL_EDITOR = Editor(
     logical=("and", "or"),
     sequence="begin {}; {} end",
     has_escapes=False,
-    has_characters=False,
+    is_character=lambda site, literal: len(literal.text) == len("'a'") and not _writes(site),
     build_cost=80,
     run_cost=2,
 )

@@ -43,7 +43,8 @@ class _Reader:
         for statement in statements:
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 parameters = statement.args.args if isinstance(statement, ast.FunctionDef) else []
-                yield from self.block(statement.body, scope | {name.arg: Variable(Type.UNKNOWN) for name in parameters})
+                outer = {name: variable._replace(type=Type.CONSTANT) for name, variable in scope.items()}
+                yield from self.block(statement.body, outer | {name.arg: Variable(Type.UNKNOWN) for name in parameters})
             elif isinstance(statement, _SIMPLE):
                 yield from self._simple(statement, scope)
             elif isinstance(statement, ast.AnnAssign) and statement.value:
@@ -99,9 +100,7 @@ class _Reader:
                 yield Site.for_rewrites(Rewrite(line_start, start, other, Rank.LIKELY))
 
     def _learn(self, target: ast.expr, scope: Scope, *, is_array: bool = False) -> None:
-        for node in ast.walk(target):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                scope[node.id] = Variable(Type.UNKNOWN, is_array)
+        scope |= dict.fromkeys(_assigned(target), Variable(Type.UNKNOWN, is_array))
 
     def _site(self, role: Role, node: ast.stmt | ast.expr, scope: Scope, *rewrites: Rewrite) -> Site:
         start, end = self._span(node)
@@ -145,11 +144,20 @@ def _rewrites_in_fields(literal: str, start: int) -> Iterator[Rewrite]:
             yield Rewrite(start + field.end(), start + field.end(), change, Rank.POSSIBLE)
 
 
+def _assigned(tree: ast.AST) -> list[str]:
+    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+
+
 def _well_formed(site: Site, variant: str) -> bool:
-    """Python names only the first error in a file, so each variant is checked by itself."""
+    """Python names only the first error in a file, so each variant is checked by itself.
+
+    One that assigned to a name from outside its function would make that name local, for every other variant too.
+    """
     if site.role is Role.FIXED and not site.tokens:
         return True
-    return _parsed(variant.strip() if site.role in (Role.STATEMENT, Role.FIXED) else f"({variant})") is not None
+    tree = _parsed(variant.strip() if site.role in (Role.STATEMENT, Role.FIXED) else f"({variant})")
+    outer = {name for name, variable in site.variables.items() if variable.type is Type.CONSTANT}
+    return tree is not None and (outer - {text_at(site.tokens, 0)}).isdisjoint(_assigned(tree))
 
 
 def _switch(text: str, site: Site, number: int, variants: Sequence[str]) -> Switch:
@@ -190,7 +198,7 @@ PYTHON_EDITOR = Editor(
     logical=("and", "or"),
     sequence="{}; {}",
     placeholder=_PLACEHOLDER,
-    has_characters=False,
+    is_character=lambda site, literal: False,
     well_formed=_well_formed,
     build_cost=50,
     run_cost=10,

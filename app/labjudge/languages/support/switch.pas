@@ -1,4 +1,5 @@
 { Chooses among a program's edits at run time: see Editor in editing/sites.py. It needs no unit. }
+{$warnings off}
 var
   labjudge_site, labjudge_variant, labjudge_limit, labjudge_steps: longint;
   labjudge_met: array[0..4095] of boolean;

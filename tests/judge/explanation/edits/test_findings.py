@@ -4,7 +4,7 @@ import pytest
 
 from labjudge.domain.views import Feedback, view
 from labjudge.judge.explaining import explain
-from labjudge.judge.explanation.edits import budget
+from labjudge.judge.explanation.edits import budget, searching
 from labjudge.judge.explanation.edits.findings import lines_to_change
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
@@ -89,10 +89,15 @@ def problem(write_problem):
     opened.close()
 
 
+@pytest.fixture(autouse=True)
+def fewer_further_inputs(monkeypatch):
+    monkeypatch.setattr(searching, "_PROVING_COST", 300)
+
+
 @pytest.fixture
 def small_budget(monkeypatch):
     """A search that finds nothing takes its whole budget."""
-    monkeypatch.setattr(budget, "FULL", 1000)
+    monkeypatch.setattr(budget, "FULL", 1500)
 
 
 def spoiled(name, *changes):
@@ -132,14 +137,28 @@ def test_the_line_of_a_small_mistake_is_found(problem, name, right, wrong, line)
     assert (finding.code, finding.file, finding.line) == ("one_change", name, line)
 
 
-def test_two_mistakes_get_a_finding_each(problem):
+def test_edits_inside_a_python_function_leave_its_globals_alone(problem):
+    text = """least, total = 10, 0
+def above(numbers):
+    total = 0
+    for x in numbers:
+        if x > least:
+            total = x
+    return total
+input()
+print("Sum:", above(map(int, input().split())))
+"""
+    assert [finding.line for finding in found(problem, read_upload("a.py", text.encode()))] == [6]
+
+
+def test_two_mistakes_get_a_finding_each(problem, small_budget):
     first, second = found(problem, spoiled("a.c", ("sum += a", "sum = a"), ("Sum: ", "sum=")))
     assert (first.line, second.line) == (10, 11)
     assert "two small changes" in str(first.message)
     assert "sum += a[i];" in str(first.staff_note)
 
 
-def test_one_mistake_made_twice_gets_both_lines(problem):
+def test_one_mistake_made_twice_gets_both_lines(problem, small_budget):
     reads, adds = ("i = 0; i < n; i++) scanf", "i = 0; i > n; i++) scanf"), ("i < n; i++)\n", "i > n; i++)\n")
     source = spoiled("a.c", reads, adds, ("a[50]", "a[50] = {0}"))
     assert [finding.line for finding in found(problem, source)] == [7, 8]

@@ -70,7 +70,7 @@ def _edits_at(
     rewrites += copied_assignments(text, site, others, editor)
     for token in site.tokens:
         if token.kind is Kind.STRING:
-            rewrites += rewrites_of_literal(token, wanted, editor)
+            rewrites += rewrites_of_literal(site, token, wanted, editor)
     seen = {text[site.start : site.end]}
     for rewrite in sorted(rewrites, key=lambda rewrite: rewrite.rank):
         edit = Edit(file, site, *rewrite)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import TypeVar
 
-from labjudge.languages.editing.sites import Editor, Rank, Rewrite
+from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Site
 from labjudge.languages.editing.tokens import Token
 
 _READ_CHARACTERS = 400
@@ -62,12 +62,12 @@ def _first(items: Iterable[Item]) -> list[Item]:
     return list(dict.fromkeys(items))[:_MAX_OF_A_KIND]
 
 
-def rewrites_of_literal(token: Token, wanted: Wanted, editor: Editor) -> Iterator[Rewrite]:
+def rewrites_of_literal(site: Site, token: Token, wanted: Wanted, editor: Editor) -> Iterator[Rewrite]:
     found = _LITERAL.fullmatch(token.text)
     if not found:
         return
     quote, content = found.groups()
-    is_character = quote == "'" and editor.has_characters
+    is_character = editor.is_character(site, token)
     likely = Rank.COMMON if wanted.is_of_text else Rank.LIKELY
     changed = [(text, likely) for text in _towards(content, wanted, editor, quote)]
     changed += [(text, Rank.LIKELY) for text in _formats(content, wanted.decimals)]

@@ -14,7 +14,7 @@ _ASSIGNMENTS = ("=", ":=", "+=", "-=", "*=", "/=", "%=", "//=")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "<>")
 _MULTIPLICATIONS = ("*", "/", "%", "//", "**", "div", "mod")
 _BOUND_FOLLOWS = (*_COMPARISONS, "to", "downto", "[")
-_READING = {"scanf", "cin", "read", "readln", "inc", "dec"}
+_READING = {"scanf", "cin", "read", "readln", "val"}
 
 
 def rewrites_of(text: str, site: Site, editor: Editor) -> Iterator[Rewrite]:
@@ -72,6 +72,8 @@ def _is_used_as_operator(site: Site, at: int, other: str) -> bool:
         is_unary = at == 0 or (before.kind is Kind.SYMBOL and before.text not in (*CLOSING, "++", "--"))
         if is_unary or before.text == "return":
             return other == "+"
+    if token.text == "+" and any(each.kind is Kind.STRING for each in site.tokens[at - 1 : at + 2]):
+        return False
     if other in ("%", "div", "mod"):
         has_reals = any(site.variables.get(each.text, Variable(Type.WHOLE)).type is Type.REAL for each in site.tokens)
         return not has_reals and not any(each.kind is Kind.NUMBER and "." in each.text for each in site.tokens)
@@ -89,12 +91,16 @@ def _of_number(site: Site, at: int) -> Iterator[Rewrite]:
     others = [(str(value + 1), Rank.COMMON), (str(value - 1) if value else "(-1)", Rank.COMMON)]
     others += [(str(other), Rank.POSSIBLE) for other in (0, 1, 2, 10, value * 10, value // 10)]
     if before in ("", "=", ":=") and after in ("", ";", ","):  # a first value, as of a maximum
-        arrays = [name for name, variable in site.variables.items() if variable.is_array]
+        arrays = [name for name, variable in site.variables.items() if variable.is_array and _is_numeric(variable)]
         others += [(f"{name}[{first}]", Rank.LIKELY) for name in arrays[-2:] for first in (0, 1)]
         others += [(_LARGE, Rank.LIKELY), (f"-{_LARGE}", Rank.LIKELY)]
-    numbers = [name for name, variable in site.variables.items() if variable.is_number]
+    numbers = [name for name, variable in site.variables.items() if not variable.is_array and _is_numeric(variable)]
     others += [(name, Rank.POSSIBLE if value < 2 else Rank.RARE) for name in numbers[-_MAX_SUBSTITUTES:]]
     yield from (Rewrite(number.start, number.end, other, rank) for other, rank in others)
+
+
+def _is_numeric(variable: Variable) -> bool:
+    return variable.type not in (Type.TEXT, Type.CHARACTER)
 
 
 def _ends_an_operand(token: Token) -> bool:
@@ -110,7 +116,7 @@ def _of_name(site: Site, at: int) -> Iterator[Rewrite]:
     rank = Rank.LIKELY if variable.type is Type.CONSTANT else Rank.POSSIBLE
     for other in alike[-_MAX_SUBSTITUTES:]:
         yield Rewrite(name.start, name.end, other, rank)
-    if variable.is_number and _is_only_read(site, at, at + 1):
+    if not variable.is_array and _is_numeric(variable) and _is_only_read(site, at, at + 1):
         yield from (Rewrite(name.start, name.end, number, Rank.RARE) for number in ("0", "1"))
         if text_at(site.tokens, at - 1) in _BOUND_FOLLOWS:  # counted from the wrong end
             for other, less in product(alike[-_MAX_SUBSTITUTES:], ("", " - 1")):
@@ -124,7 +130,7 @@ def _off_by_one(text: str, site: Site, at: int) -> Iterator[Rewrite]:
         last_name = text_at(tokens, end + 1) if tokens[end].text == "." else last_name
         end = min(len(tokens), end + 2 if tokens[end].text == "." else closing(tokens, end) + 1)
     variable = site.variables.get(last_name)
-    is_number = variable and variable.type is not Type.TEXT and variable.is_array == (tokens[end - 1].text == "]")
+    is_number = variable and _is_numeric(variable) and variable.is_array == (tokens[end - 1].text == "]")
     if not (is_number or last_name in _LENGTHS) or not _is_only_read(site, at, end):
         return
     before, after = text_at(tokens, at - 1), text_at(tokens, end)
@@ -141,6 +147,7 @@ def _off_by_one(text: str, site: Site, at: int) -> Iterator[Rewrite]:
 def _is_only_read(site: Site, at: int, end: int) -> bool:
     before, after = text_at(site.tokens, at - 1), text_at(site.tokens, end)
     is_changed = before in ("&", "++", "--") or after in ("++", "--", *_ASSIGNMENTS)
+    is_changed |= text_at(site.tokens, at - 2) in ("inc", "dec")
     return not is_changed and _READING.isdisjoint(token.text for token in site.tokens)
 
 
