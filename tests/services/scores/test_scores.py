@@ -55,7 +55,7 @@ def test_remembered_scores_follow_every_change_that_another_process_makes(site):
             site.db.expire_all()
             assignment = staff_assignment(site.db, OPERATOR, "lab", "samotnik")
             for (_, user_id), remembered in standings(site.db, [assignment]).items():
-                assert remembered == standing_of(site.db, assignment, user_id)
+                assert remembered == standing_of(site.db, OPERATOR, assignment, user_id)
                 seen.add(remembered.score)
     assert len(seen) > 3
 

@@ -115,6 +115,7 @@ TABLE = {
     f"POST {MANAGED}/mistakes/{{key}}/note": action(EVERY_TA, text="Look again"),
     f"GET {MANAGED}/settings": page(STAFF),
     f"POST {MANAGED}/settings": action(LEADS, **SETTINGS),
+    f"POST {MANAGED}/release": action(LEADS),
     # A real package would be verified, which takes seconds. Only staff get as far as being told that this is none.
     f"GET {DESK}/new-assignment": page(STAFF),
     f"POST {DESK}/new-assignment": action(LEADS, 422, slug="new", file=("new.zip", b"no zip")),

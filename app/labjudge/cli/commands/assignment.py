@@ -156,6 +156,12 @@ def change(
         bool | None,
         typer.Option("--line-to-change/--no-line-to-change", help="Name the line that a small edit would mend."),
     ] = None,
+    results_at: Annotated[
+        str | None, typer.Option(metavar="TIME|none", help="Until then students see only the samples' results.")
+    ] = None,
+    hold_results: Annotated[
+        bool | None, typer.Option("--hold-results/--no-hold-results", help="The same until `assignment release`.")
+    ] = None,
     setting: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="As in duplicates=once.")
     ] = None,
@@ -169,6 +175,7 @@ def change(
 
     from labjudge.services.access import OPERATOR
     from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
+    from labjudge.services.assignments.releases import warning_about
     from labjudge.services.courses.courses import get_course
     from labjudge.services.times import parse_time
 
@@ -178,13 +185,15 @@ def change(
     plain = {
         "title": title, "hidden": hidden, "accept_late": accept_late, "late_penalty": late_penalty,
         "late_penalty_per": late_penalty_per, "counting": counting, "feedback": feedback,
-        "line_to_change": line_to_change,
+        "line_to_change": line_to_change, "results_on_hold": hold_results,
     }  # fmt: skip
     changes: dict[str, object] = {key: value for key, value in plain.items() if value is not None}
     if opens_at is not None:
         changes["opens_at"] = time(opens_at, day_ends=False)
     if deadline is not None:
         changes["deadline"] = time(deadline)
+    if results_at is not None:
+        changes["results_at"] = time(results_at)
     if attempt_limit is not None:
         changes["attempt_limit"] = attempt_limit or None
     if languages is not None:
@@ -194,8 +203,33 @@ def change(
     with site_db() as db:
         settings = update_settings(db, OPERATOR, course, slug, TypeAdapter(SettingsChanges).validate_python(changes))
         zone = get_course(db, OPERATOR, course).time_zone
-    names = [name for name in settings.__dataclass_fields__ if name != "problem_choices"]
+    names = [name for name in settings.__dataclass_fields__ if name not in ("problem_choices", "due_after_release")]
     print_rows((name, _spelled(getattr(settings, name), zone)) for name in names)
+    if settings.due_after_release:
+        print(printable(warning_about(settings.due_after_release).render(chosen_language())), file=sys.stderr)
+
+
+@app.command()
+def release(
+    slug: Slug,
+    course: CourseOption = "lab",
+    anyway: Annotated[bool, typer.Option("--anyway", help="Even if some students' deadlines have not passed.")] = False,
+    lang: LangOption = None,
+) -> None:
+    """Show students their withheld results now.
+
+    Example: labjudge assignment release exam
+    """
+    from labjudge.services.access import OPERATOR
+    from labjudge.services.assignments.assignments import get_assignment
+    from labjudge.services.assignments.releases import release_results, still_working, warning_about
+
+    with site_db() as db:
+        withheld = get_assignment(db, OPERATOR, course, slug).withheld
+        if withheld and not anyway and (working := still_working(db, OPERATOR, course, slug)):
+            raise Refusal("releases.not_yet", warning=warning_about(working))
+        release_results(db, OPERATOR, course, slug)
+    tell("releases.released" if withheld else "releases.not_withheld", slug=slug)
 
 
 def _pairs(words: list[str] | None) -> dict[str, str]:

@@ -36,6 +36,7 @@ def command(
     """Hand in a program to the server at LABJUDGE_URL, with LABJUDGE_TOKEN, and wait for its report.
 
     Exits with 0 if it is accepted, 1 for any other verdict, 2 if it was refused and 3 if no verdict could be had.
+    While results are withheld, the verdict is that of the samples.
 
     Example: labjudge submit samotnik solution.pas
     """
@@ -123,9 +124,12 @@ def _show_verdict(submission: Submission) -> None:
     from labjudge.cli.output.report_text import print_verdict
 
     lang = chosen_language()
-    passed_a_trial = submission["trial"] and submission["verdict"] == "accepted"
-    headline = say("remote.trial_passed").render(lang) if passed_a_trial else ""
-    print_verdict(_report_of(submission), lang, headline)
+    report, headline = _report_of(submission), ""
+    if report.verdict == "accepted" and submission["trial"]:
+        headline = say("remote.trial_passed").render(lang)
+    elif report.verdict == "accepted" and submission.get("withheld"):
+        headline = say("remote.samples_pass" if report.tests else "remote.received").render(lang)
+    print_verdict(report, lang, headline)
 
 
 def _show_details(submission: Submission, all_tests: bool) -> None:
@@ -133,7 +137,11 @@ def _show_details(submission: Submission, all_tests: bool) -> None:
 
     lang = chosen_language()
     print_details(_report_of(submission), lang, main_file=submission["filename"], all_tests=all_tests)
-    if submission["late"]:
+    if submission.get("withheld"):  # an older server does not say
+        print("\n" + say("remote.withheld").render(lang))
+        if submission["late"]:
+            print(say("remote.late_withheld", penalty=float(submission["penalty"])).render(lang))
+    elif submission["late"]:
         print(
             "\n"
             + say("remote.late", penalty=float(submission["penalty"]), points=float(submission["points"])).render(lang)

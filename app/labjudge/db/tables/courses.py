@@ -74,6 +74,10 @@ class Assignment(Base):
     rubric: Mapped[tuple[Criterion, ...]] = mapped_column(Stored(tuple[Criterion, ...]), server_default="[]")
     marks_kept_since: Mapped[datetime | None]
     """Until they are released, students see no marks, and no comments written since this time."""
+    results_at: Mapped[datetime | None]
+    """Until then results are withheld from students. A release by staff sets it."""
+    results_on_hold: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """They are withheld until staff release them, whatever `results_at` says."""
     created_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship()

@@ -14,6 +14,7 @@ from labjudge.domain.errors import Refusal
 from labjudge.domain.views import Feedback
 from labjudge.services import audit
 from labjudge.services.access import Actor, lock_course, managed_assignment, staff_assignment
+from labjudge.services.assignments.releases import OwnDeadline, due_after_release
 from labjudge.services.assignments.versions import open_version
 from labjudge.services.groups import GroupNames
 from labjudge.services.names import clean_line, shown
@@ -42,6 +43,12 @@ class AssignmentSettings:
     problem_choices: dict[str, tuple[str, ...]]
     line_to_change: bool
     """Whether a student is told the line at which a small edit makes the program right."""
+    results_at: datetime | None
+    """Until then students see only the compile log and the samples."""
+    results_on_hold: bool
+    """The same until staff release the results, whatever `results_at` says."""
+    due_after_release: list[OwnDeadline]
+    """A warning: these students could upload in time, knowing their results."""
 
 
 def _for_students(level: object) -> object:
@@ -69,6 +76,8 @@ class SettingsChanges(TypedDict, total=False):
     languages: list[str] | None
     feedback: Annotated[Feedback, BeforeValidator(_for_students)]
     line_to_change: bool
+    results_at: datetime | None
+    results_on_hold: bool
     problem_settings: dict[str, str]
 
 
@@ -89,6 +98,9 @@ def get_settings(db: Db, actor: Actor, course: str, slug: str) -> AssignmentSett
         languages=assignment.languages,
         feedback=assignment.feedback,
         line_to_change=assignment.line_to_change,
+        results_at=assignment.results_at,
+        results_on_hold=assignment.results_on_hold,
+        due_after_release=due_after_release(db, actor, assignment),
         problem_settings=dict(problem.settings),
         problem_choices=dict(problem.choices),
     )
@@ -120,7 +132,7 @@ def update_settings(db: Db, actor: Actor, course: str, slug: str, changes: Setti
 
 def _cleaned(changes: SettingsChanges, zone: str) -> dict[str, Any]:
     values: dict[str, Any] = {key: value for key, value in changes.items() if key != "group_deadlines"}
-    for key in values.keys() & {"opens_at", "deadline"}:
+    for key in values.keys() & {"opens_at", "deadline", "results_at"}:
         values[key] = values[key] and to_utc(values[key], zone)
     if "title" in changes:
         values["title"] = clean_line(changes["title"], "title") or None

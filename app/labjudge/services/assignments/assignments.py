@@ -16,7 +16,8 @@ from labjudge.languages.shapes import languages_taken
 from labjudge.services.access import Actor, is_visible, member_assignment, member_course, readable_submission
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.standings.counting import Rules
-from labjudge.services.standings.standings import Standing, as_seen_by, scores_out_of, standings_of, why_closed
+from labjudge.services.standings.standings import Standing, scores_out_of, standings_of, why_closed
+from labjudge.services.standings.withholding import is_withheld, release_time
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,10 @@ class AssignmentView:
     """It is not `max_score` while the caller's score comes from a version with another total."""
     rubric_points: float
     marks_kept_back: bool
+    withheld: bool
+    """Its results, from students."""
+    results_at: datetime | None
+    """When they are or were released. None while that waits for staff."""
 
 
 def list_assignments(
@@ -79,8 +84,7 @@ def title_of(assignment: Assignment, lang: Lang) -> str:
 
 def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
     views = []
-    whole = standings_of(db, assignments, actor.id)
-    stood = [as_seen_by(actor, each, own) for each, own in zip(assignments, whole, strict=True)]
+    stood = standings_of(db, actor, assignments, actor.id)
     for assignment, standing, out_of in zip(assignments, stood, scores_out_of(db, assignments, stood), strict=True):
         closed = why_closed(assignment, standing, now())
         views.append(
@@ -104,6 +108,8 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 closed=closed.render(lang) if closed and not actor.is_staff(assignment.course_id) else None,
                 standing=standing,
                 score_out_of=out_of,
+                withheld=is_withheld(assignment),
+                results_at=release_time(assignment),
                 rubric_points=assignment.rubric_points,
                 marks_kept_back=assignment.marks_kept_since is not None,
             )

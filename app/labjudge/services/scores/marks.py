@@ -18,8 +18,9 @@ from labjudge.services.assignments.assignment_settings import MAX_ATTEMPTS
 from labjudge.services.names import clean_note, lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 from labjudge.services.scores.criteria import CriterionMark, criterion_marks
-from labjudge.services.standings.standings import Standing, as_seen_by, scores_out_of, standing_of, terms_of
+from labjudge.services.standings.standings import Standing, scores_out_of, standing_of, terms_of
 from labjudge.services.standings.terms import Terms
+from labjudge.services.standings.withholding import is_due_after_release
 from labjudge.services.times import to_utc
 
 MAX_POINTS = 1_000_000
@@ -35,7 +36,7 @@ class ExtensionView:
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    """The student reads all of it, the reasons too, unless marks are kept back."""
+    """The student reads all of it, the reasons too, unless marks are kept back or results withheld."""
 
     user: str
     name: str
@@ -50,6 +51,8 @@ class Marks:
     rubric_note: str | None
     marked_submission: int | None
     """The one that was read when the rubric was last filled in. Another may count by now."""
+    due_after_release: bool
+    """The student's deadline ends after withheld results are released."""
 
 
 def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks:
@@ -60,8 +63,8 @@ def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks
     user = membership(db, actor, assignment.course, login).user
     key = (assignment.id, user.id)
     manual, override, extension = db.get(ManualPoints, key), db.get(Override, key), db.get(Extension, key)
-    standing = as_seen_by(actor, assignment, standing_of(db, assignment, user.id))
-    in_sight = actor.is_staff(assignment.course_id) or assignment.marks_kept_since is None
+    standing = standing_of(db, actor, assignment, user.id)
+    in_sight = actor.is_staff(assignment.course_id) or (assignment.marks_kept_since is None and not standing.withheld)
     marked = db.get(RubricMarks, key) if in_sight else None
     return Marks(
         user=user.login,
@@ -75,6 +78,7 @@ def get_marks(db: Db, actor: Actor, course: str, slug: str, login: str) -> Marks
         criteria=criterion_marks(assignment.rubric, marked.given if marked and standing.rubric is not None else {}),
         rubric_note=marked.note if marked else None,
         marked_submission=marked.submission_id if marked else None,
+        due_after_release=is_due_after_release(assignment, standing.deadline),
     )
 
 

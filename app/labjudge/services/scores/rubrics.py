@@ -173,7 +173,7 @@ def _with_points(
 
 def _submission_read(db: Db, actor: Actor, assignment: Assignment, user_id: int, named: int | None) -> int | None:
     if named is None:
-        return standing_of(db, assignment, user_id).submission
+        return standing_of(db, actor, assignment, user_id).submission
     submission = staff_submission(db, actor, named)
     if (submission.assignment_id, submission.user_id) != (assignment.id, user_id):
         raise NotFound("access.no_submission", id=named)

@@ -12,7 +12,8 @@ from labjudge.services.access import Actor, is_visible, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
 from labjudge.services.groups import active_students
 from labjudge.services.paging import EVERYTHING, Paging
-from labjudge.services.standings.standings import Standing, as_student_sees, standings
+from labjudge.services.standings.standings import Standing, score_in_sight, standings
+from labjudge.services.standings.withholding import is_withheld
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class ScoreColumn:
     max_score: float
     visible: bool
     """To students: it is open, and not hidden."""
+    withheld: bool
+    """Its results, from students."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,7 @@ class ScoreRow:
     standings: dict[str, Standing]
     """How each score came about."""
     visible_total: float
-    """The total that the student sees, without assignments that are hidden or not open, or marks that are kept back."""
+    """The total that the student sees, without hidden or unopened assignments, withheld results or kept marks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,10 @@ def class_scores(
         members = Membership.user_id.in_([student.id for student in students])
     stood = standings(db, assignments, members)
     columns = [(assignment.id, assignment.slug) for assignment in assignments]
-    heads = [ScoreColumn(each.slug, title_of(each, lang), each.max_score, is_visible(each)) for each in assignments]
+    heads = [
+        ScoreColumn(each.slug, title_of(each, lang), each.max_score, is_visible(each), is_withheld(each))
+        for each in assignments
+    ]
     visible = [(each, each.slug) for each in assignments if is_visible(each)]
     rows = []
     for user_id, login, name, email, student_id, group in students:
@@ -73,7 +79,7 @@ def class_scores(
             own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
             scores = {slug: standing.score for slug, standing in own.items()}
             in_all = _total(scores.values())
-            in_sight = _total(as_student_sees(each, own[slug]).score for each, slug in visible)
+            in_sight = _total(score_in_sight(each, own[slug]) for each, slug in visible)
             rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight))
     return Scores(heads, rows, total, paging.limit, paging.offset)
 

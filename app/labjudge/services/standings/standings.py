@@ -21,6 +21,7 @@ from labjudge.services.access import Actor
 from labjudge.services.standings.counting import Rules, Tally
 from labjudge.services.standings.tallies import class_tallies, histories
 from labjudge.services.standings.terms import Terms, TermsReader
+from labjudge.services.standings.withholding import is_withheld, withheld_from, withheld_tally
 from labjudge.services.times import spelled
 
 ACTIVE_STUDENTS: ColumnElement[bool] = (Membership.role == Role.STUDENT) & Membership.active
@@ -56,6 +57,8 @@ class Standing:
     """This student's own."""
     rubric: float | None = None
     """For the criteria that have been marked."""
+    withheld: bool = False
+    """From the reader, who is then told only of the deadline, the submissions and the attempts that they hold."""
 
 
 def standings(
@@ -73,32 +76,49 @@ def standings(
     }
 
 
-def standings_of(db: Db, assignments: Sequence[Assignment], user_id: int | None) -> list[Standing]:
-    """One user's, in each of the assignments. An admin who is not in the course has no score and no limit."""
+def standings_of(db: Db, actor: Actor, assignments: Sequence[Assignment], user_id: int | None) -> list[Standing]:
+    """One user's in each assignment, as `actor` may see it. An admin outside the course has no score or limit."""
     user_id = user_id or 0
     terms = _TERMS_OF_ONE.read(db, assignments, user=user_id)
     sent, marked = histories(db, terms, [user_id]), _rubric_points(db, assignments, user_id)
-    return [
-        _standing(own, Rules.of(each).tally(sent[each.id, user_id], own.deadline), marked[each.id].get(user_id))
-        if (own := terms[each.id].get(user_id))
-        else Standing(deadline=each.deadline)
-        for each in assignments
-    ]
+
+    def seen(assignment: Assignment) -> Standing:
+        own = terms[assignment.id].get(user_id)
+        if own is None:
+            return Standing(deadline=assignment.deadline)
+        if withheld_from(actor, assignment):
+            return _withheld_standing(own, withheld_tally(db, assignment.id, user_id))
+        tally = Rules.of(assignment).tally(sent[assignment.id, user_id], own.deadline)
+        whole = _standing(own, tally, marked[assignment.id].get(user_id))
+        return whole if actor.is_staff(assignment.course_id) else _without_kept_marks(assignment, whole)
+
+    return [seen(each) for each in assignments]
 
 
-def standing_of(db: Db, assignment: Assignment, user_id: int | None) -> Standing:
-    return standings_of(db, [assignment], user_id)[0]
+def standing_of(db: Db, actor: Actor, assignment: Assignment, user_id: int | None) -> Standing:
+    return standings_of(db, actor, [assignment], user_id)[0]
 
 
-def as_student_sees(assignment: Assignment, standing: Standing) -> Standing:
-    """Without the marks that are kept back."""
+def score_in_sight(assignment: Assignment, standing: Standing) -> float | None:
+    """What its student sees of a score from `standings`."""
+    return None if is_withheld(assignment) else _without_kept_marks(assignment, standing).score
+
+
+def _without_kept_marks(assignment: Assignment, standing: Standing) -> Standing:
     if assignment.marks_kept_since is None:
         return standing
     return replace(standing, score=standing.automatic, rubric=None, manual=None, override=None)
 
 
-def as_seen_by(actor: Actor, assignment: Assignment, standing: Standing) -> Standing:
-    return standing if actor.is_staff(assignment.course_id) else as_student_sees(assignment, standing)
+def _withheld_standing(terms: Terms, tally: Tally) -> Standing:
+    return Standing(
+        submissions=tally.submissions,
+        ungraded=tally.ungraded,
+        attempts=tally.attempts,
+        attempt_limit=terms.attempt_limit,
+        deadline=terms.deadline,
+        withheld=True,
+    )
 
 
 def terms_of(db: Db, assignment: Assignment, user_id: int) -> Terms:

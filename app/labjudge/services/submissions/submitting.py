@@ -25,6 +25,7 @@ from labjudge.services import audit
 from labjudge.services.access import Actor, member_assignment, membership, staff_assignment
 from labjudge.services.names import clean_line
 from labjudge.services.standings.standings import standing_of, why_closed
+from labjudge.services.submissions.submissions import get_submission
 from labjudge.services.times import to_utc
 
 READING_SECONDS = 10
@@ -37,7 +38,7 @@ _NTH_LATEST = (
     .offset(bindparam("skipped"))
     .limit(1)
 )
-_WITH_KEY = select(Submission, queue.STATUS).where(
+_WITH_KEY = select(Submission).where(
     Submission.uploader_id == bindparam("uploader"), Submission.idempotency_key == bindparam("key")
 )
 
@@ -72,11 +73,11 @@ def submit(
     student = not actor.is_staff(assignment.course_id)
     bound = student and not trial and (assignment.attempt_limit is not None or not assignment.accept_late)
     with db.writing():
-        if earlier := _first_sent(db, submission):
+        if earlier := _first_sent(db, actor, submission):
             return earlier
         if student:
             _refuse_a_flood(db, actor.id)
-        if bound and (closed := why_closed(assignment, standing_of(db, assignment, actor.id), at)):
+        if bound and (closed := why_closed(assignment, standing_of(db, actor, assignment, actor.id), at)):
             raise Conflict(closed)
         return _store(db, submission)
 
@@ -102,7 +103,7 @@ def submit_for(
     submission = _prepared(db, actor, assignment, user_id, filename, content, idempotency_key)
     submission.trial, submission.created_at = False, at
     with db.writing():
-        if earlier := _first_sent(db, submission):
+        if earlier := _first_sent(db, actor, submission):
             return earlier
         receipt = _store(db, submission)
         audit.record(
@@ -135,21 +136,20 @@ def _prepared(
     )
 
 
-def _first_sent(db: Db, new: Submission) -> Receipt | None:
+def _first_sent(db: Db, actor: Actor, new: Submission) -> Receipt | None:
     """If this is a retry. From here to the commit, the same user's other uploads wait."""
     if not db.database.sqlite:
         db.execute(select(User.id).where(User.id == new.uploader_id).with_for_update(key_share=True))
     if new.idempotency_key is None:
         return None
-    found = db.execute(_WITH_KEY, {"uploader": new.uploader_id, "key": new.idempotency_key}).first()
-    if found is None:
+    old = db.scalar(_WITH_KEY, {"uploader": new.uploader_id, "key": new.idempotency_key})
+    if old is None:
         return None
-    old, status = found
     if any(
         getattr(old, name) != getattr(new, name) for name in ("assignment_id", "user_id", "trial", "filename", "sha256")
     ):
         raise Refusal("submissions.key_reused", id=old.id)
-    return Receipt(old.id, status)
+    return Receipt(old.id, get_submission(db, actor, old.id).status)
 
 
 def _refuse_a_flood(db: Db, user_id: int) -> None:

@@ -22,10 +22,13 @@ from labjudge.services.access import (
 )
 from labjudge.services.names import clean_note, shown
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
+from labjudge.services.standings.withholding import RESULTS_ARE_OUT
 from labjudge.services.submissions.submissions import get_program
 from labjudge.services.teaching.reviews import record_about, set_reviewed
 
-RELEASED = Assignment.marks_kept_since.is_(None) | (Comment.created_at < Assignment.marks_kept_since)
+_NOT_KEPT_BACK = Assignment.marks_kept_since.is_(None) | (Comment.created_at < Assignment.marks_kept_since)
+# Staff comment on the submission that counts, and on its results, so even that there is a comment is withheld.
+RELEASED = _NOT_KEPT_BACK & RESULTS_ARE_OUT
 """Of a `Comment` joined to its `Assignment`: its student may read it."""
 
 

@@ -14,6 +14,7 @@ from labjudge.domain.views import Feedback
 from labjudge.services import audit
 from labjudge.services.access import Actor, readable_submission, staff_assignment
 from labjudge.services.names import clean_note, lookup_key, shown
+from labjudge.services.standings.withholding import withheld_from
 from labjudge.services.submissions.mistake_keys import outputs_key
 from labjudge.services.teaching.mistakes import NoteView, note_view
 from labjudge.services.teaching.note_reach import Failed, Reach, notes_by_key
@@ -23,7 +24,8 @@ def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
     """A student is told the words alone: neither who else made the mistake, nor the group's example."""
     submission = readable_submission(db, actor, submission_id)
     assignment = submission.assignment
-    if submission.run_id is None or not (actor.is_staff(assignment.course_id) or assignment.feedback is Feedback.FULL):
+    told_why = actor.is_staff(assignment.course_id) or assignment.feedback is Feedback.FULL
+    if submission.run_id is None or not told_why or withheld_from(actor, assignment):
         return []
     told, outputs = db.execute(
         select(RunExplanation.mistake_key, Run.outputs_digest)

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from labjudge.services.assignments import assignment_settings, assignments, publishing, statements
+from labjudge.services.assignments import assignment_settings, assignments, publishing, releases, statements
 from labjudge.services.assignments.assignment_settings import AssignmentSettings, SettingsChanges
 from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.paging import Page
@@ -75,3 +75,10 @@ def get_settings(db: Db, actor: Caller, course: str, slug: str) -> AssignmentSet
 def update_settings(db: Db, actor: Caller, course: str, slug: str, changes: SettingsChanges) -> AssignmentSettings:
     """For staff. Deadlines, penalties and `counting` hold at once; `problem_settings` hold for new runs."""
     return assignment_settings.update_settings(db, actor, course, slug, changes)
+
+
+@router.post("/{slug}/release")
+def release_results(db: Db, actor: Caller, course: str, slug: str) -> AssignmentSettings:
+    """For staff: show students their withheld results now. See `due_after_release` in the settings first."""
+    releases.release_results(db, actor, course, slug)
+    return assignment_settings.get_settings(db, actor, course, slug)

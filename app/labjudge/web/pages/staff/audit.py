@@ -16,7 +16,7 @@ from labjudge.web.pages.staff.visit import PREFIX, PageNumber, StaffVisit, page_
 
 router = APIRouter()
 
-_TIMES = {"opens_at", "deadline", "group_deadlines", "submitted_at"}
+_TIMES = {"opens_at", "deadline", "group_deadlines", "submitted_at", "results_at"}
 _DIGESTS = {"version", "version_digest"}
 _CHOICES = {"role", "counting", "feedback", "late_penalty_per", "ta_access"}
 

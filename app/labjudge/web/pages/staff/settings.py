@@ -1,5 +1,7 @@
 """An assignment's settings."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from labjudge.db.tables.courses import Counting, PenaltyPeriod
@@ -13,12 +15,16 @@ from labjudge.services.assignments.assignment_settings import (
     get_settings,
     update_settings,
 )
+from labjudge.services.assignments.releases import warning_about
 from labjudge.services.paging import EVERYTHING
 from labjudge.services.scores.marks import list_extensions
+from labjudge.services.standings.withholding import withholds
+from labjudge.services.times import to_utc
 from labjudge.web.pages.staff.confirming import change_or_ask, saved
 from labjudge.web.pages.staff.edits import edits
 from labjudge.web.pages.staff.forms import Form, SentForm
 from labjudge.web.pages.staff.ordering import alphabetical
+from labjudge.web.pages.staff.releases import release_warning
 from labjudge.web.pages.staff.visit import PREFIX, StaffVisit
 
 router = APIRouter(prefix=PREFIX + "/assignments/{slug}/settings")
@@ -35,6 +41,7 @@ def settings_page(visit: StaffVisit, slug: str) -> Response:
         "dashboard",
         assignment=visit.assignment(slug),
         settings=settings,
+        due_after_release=warning_about(settings.due_after_release) if settings.due_after_release else None,
         groups=sorted({*visit.lab_groups(), *settings.group_deadlines}, key=alphabetical),
         languages=LANGUAGES,
         choices=[
@@ -51,7 +58,9 @@ def save_settings(visit: StaffVisit, slug: str, form: SentForm) -> Response:
     before, page = get_settings(*visit.in_course, slug), f"/assignments/{slug}/settings"
     try:
         changes = _changes(form, before, visit.course.time_zone)
-        if question := change_or_ask(visit, form, lambda: update_settings(*visit.in_course, slug, changes), page):
+        warning = release_warning(visit, slug) if _releases(changes, before, visit.course.time_zone) else None
+        save = partial(update_settings, *visit.in_course, slug, changes)
+        if question := change_or_ask(visit, form, save, page, warning):
             return question
     except Refusal as refusal:
         return settings_page(visit.refusing(form, refusal), slug)
@@ -60,7 +69,17 @@ def save_settings(visit: StaffVisit, slug: str, form: SentForm) -> Response:
         warnings.append(say("staff_settings.needs_rejudge"))
     if after.hidden and after.opens_at:
         warnings.append(say("staff_settings.stays_hidden"))
+    if after.results_on_hold and after.results_at:
+        warnings.append(say("withheld_page.stays_on_hold"))
+    if after.due_after_release:
+        warnings.append(say("withheld_page.some_due_later"))
     return saved(visit, page, warnings)
+
+
+def _releases(changes: SettingsChanges, before: AssignmentSettings, zone: str) -> bool:
+    results_at = to_utc(changes["results_at"], zone) if changes["results_at"] else None
+    was_withheld = withholds(before.results_on_hold, before.results_at)
+    return was_withheld and not withholds(changes["results_on_hold"], results_at)
 
 
 def _changes(form: Form, before: AssignmentSettings, zone: str) -> SettingsChanges:
@@ -83,6 +102,8 @@ def _changes(form: Form, before: AssignmentSettings, zone: str) -> SettingsChang
         "languages": None if set(languages) == set(LANGUAGES) else languages,
         "feedback": form.choice("feedback", "staff_settings.feedback", Feedback),
         "line_to_change": form.ticked("line_to_change"),
+        "results_at": form.time("results_at", zone, before.results_at),
+        "results_on_hold": form.ticked("results_on_hold"),
         "problem_settings": {key: form.text(_PROBLEM + key) for key in keys},
     }
 

@@ -82,8 +82,11 @@ def save_extension(visit: StaffVisit, login: str, slug: str, form: SentForm) -> 
         return student_work_page(visit.refusing(form, refusal), login, slug)
     if form.ticked("remove"):
         return visit.go_to(page, say("staff.removed"))
-    idle = marks.get_marks(*visit.in_course, slug, login).without_effect
-    return saved(visit, page, [say(f"staff_work.idle_{part}") for part in idle])
+    granted = marks.get_marks(*visit.in_course, slug, login)
+    warnings = [say(f"staff_work.idle_{part}") for part in granted.without_effect]
+    if granted.due_after_release:
+        warnings.append(say("withheld_page.extension_ends_later"))
+    return saved(visit, page, warnings)
 
 
 @router.post(_WORK + "/upload")
