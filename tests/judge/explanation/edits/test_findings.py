@@ -151,14 +151,14 @@ print("Sum:", above(map(int, input().split())))
     assert [finding.line for finding in found(problem, read_upload("a.py", text.encode()))] == [6]
 
 
-def test_two_mistakes_get_a_finding_each(problem, small_budget):
+def test_two_mistakes_get_a_finding_each(problem):
     first, second = found(problem, spoiled("a.c", ("sum += a", "sum = a"), ("Sum: ", "sum=")))
     assert (first.line, second.line) == (10, 11)
     assert "two small changes" in str(first.message)
     assert "sum += a[i];" in str(first.staff_note)
 
 
-def test_one_mistake_made_twice_gets_both_lines(problem, small_budget):
+def test_one_mistake_made_twice_gets_both_lines(problem):
     reads, adds = ("i = 0; i < n; i++) scanf", "i = 0; i > n; i++) scanf"), ("i < n; i++)\n", "i > n; i++)\n")
     source = spoiled("a.c", reads, adds, ("a[50]", "a[50] = {0}"))
     assert [finding.line for finding in found(problem, source)] == [7, 8]
