@@ -7,6 +7,7 @@ a report but its kind and a line; its names come from the source.
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Protocol
 
 from labjudge.domain.messages import Message, say
@@ -17,7 +18,7 @@ from labjudge.languages.recipe import Checks
 from labjudge.languages.source import Source
 from labjudge.sandbox.facts import Facts
 
-MEMORY_ERRORS = ("out_of_bounds", "use_after_free", "bad_free", "bad_pointer", "overlap", "leak")
+MEMORY_ERRORS = ("out_of_bounds", "use_after_free", "bad_free", "bad_pointer", "overlap")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,11 +86,14 @@ class Trace:
 
 
 def place_in(source: Source, file: str, line: int) -> Place | None:
-    text = source.files.get(file)
-    if text is None or not 1 <= line <= text.count("\n") + 1:
-        return None
-    code = code_only(text, source.language.not_code)
-    return Place(file, line, code.split("\n")[line - 1], text.split("\n")[line - 1])
+    lines = _lines(source.files[file], source.language.not_code) if file in source.files else []
+    return Place(file, line, *lines[line - 1]) if 1 <= line <= len(lines) else None
+
+
+@lru_cache(maxsize=8)
+def _lines(text: str, not_code: str) -> list[tuple[str, str]]:
+    """A report may name thousands of them."""
+    return list(zip(code_only(text, not_code).split("\n"), text.split("\n"), strict=True))
 
 
 class Rerun(Protocol):

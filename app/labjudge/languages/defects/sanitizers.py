@@ -97,11 +97,9 @@ def fatal_error(trace: Trace) -> Defect | None:
     if kind in ("SEGV", "BUS"):
         if accessed and (name := _scanned_by_value(trace, accessed)):
             return defect("bad_pointer", accessed, "missing_ampersand", name=name)
-        address = re.match(r"\w+ on unknown address 0x([0-9a-f]+) ", report)
+        address = re.match(r"\w+ on unknown address 0x([0-9a-f]{1,16}) ", report)
         is_null = address and int(address[1], 16) < _FIRST_PAGE and "high value address" not in access
         return defect("bad_pointer", accessed, "null_pointer" if is_null else "")
-    if kind == "stack-overflow":
-        return _endless_recursion(trace, access)
     return _aborted(accessed, before) if kind == "ABRT" and accessed else None
 
 
@@ -152,11 +150,11 @@ def _overrun(trace: Trace, place: Place | None, access: str, history: str) -> De
 
 def _overrun_block(history: str) -> tuple[str, int, int] | None:
     """Its variable's name if it has one, its size, and how far into it the access was."""
-    if local := re.search(r"\[(\d+), (\d+)\) '(.+?)'.* <== Memory access at offset (\d+) ", history):
+    if local := re.search(r"\[(\d{1,20}), (\d{1,20})\) '(.+?)'.* <== Memory access at offset (\d{1,20}) ", history):
         name, size, offset = local[3], int(local[2]) - int(local[1]), int(local[4]) - int(local[1])
     elif other := re.search(
-        r"located (\d+) bytes (to the right of|after|to the left of|before) "
-        r"(?:global variable '(.+?)'.* of size (\d+)|(\d+)-byte region)",
+        r"located (\d{1,20}) bytes (to the right of|after|to the left of|before) "
+        r"(?:global variable '(.+?)'.* of size (\d{1,20})|(\d{1,20})-byte region)",
         history,
     ):
         name, size = other[3] or "", int(other[4] or other[5])
@@ -188,14 +186,6 @@ def _used_after_free(trace: Trace, place: Place | None, history: str) -> Defect:
     if place and freed:
         return defect("use_after_free", place, "freed_in", freed=freed.line)
     return defect("use_after_free", freed, "freed_too_soon") if freed else defect("use_after_free", place)
-
-
-def _endless_recursion(trace: Trace, stack: str) -> Defect | None:
-    """A huge local array overflows the stack too, and then no line repeats."""
-    frames = re.findall(_FRAME, stack)
-    repeated = [frame for frame in dict.fromkeys(frames) if frames.count(frame) > len(frames) // 10 + 2]
-    place = next(trace.places(repeated), None)
-    return defect("recursion", place) if place else None
 
 
 def _aborted(place: Place, printed: str) -> Defect | None:
