@@ -52,6 +52,7 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (c('int a[2]; sscanf("5", "%d", &a[y]);'), "out_of_bounds", OUTSIDE),
         (c("int *a = malloc(8); a[y] = 1;"), "out_of_bounds", OUTSIDE),
         (c("x = g[y][x - 2];", "int g[3][4];"), "out_of_bounds", "reads `g[y][-1]`, but the first element is"),
+        (c("int a[2] = {0}, b[9]; b[a[y]] = 1;"), "out_of_bounds", "reads `a[2]`, but `a` has 2 elements"),
         (c('char s[3]; sprintf(s, "%d", 999 * y);'), "out_of_bounds", "outside `s`, which has room for 3 bytes"),
         (c('int a, sum; a = 1; sum += a; printf("%d", sum + 9);'), "uninitialised", "`sum` is read before it has"),
         (c('char s[9]; s[0] = 65; printf("%s", s);'), "uninitialised", "a character of `s`"),

@@ -7,8 +7,8 @@ from labjudge.domain.messages import Message, say
 from labjudge.languages.defects.defect import Defect, Place, defect
 
 _LONGEST_LINE = 1000
-_INDEXED = re.compile(r"[^\W\d]\w*+(?:\s*+(?:\^?\.|->)\s*+\w++|\^|\s*+\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\s*+\Z")
-_SELECTORS = r"(?:\s*+(?:\[[^\]]*+\]|(?:\.|->)\w++))*+\s*+"
+_INDEXED = re.compile(r"[^\W\d]\w*+(?:\s*+(?:\^?\.|->)\s*+\w++|\^|\s*+\[(?:[^\[\]]|\[[^\[\]]*+\])*\])*\s*+\Z")
+_SELECTORS = r"(?:\s*+(?:\[[^\]]*+\]|(?:\.|->)\w++))*\s*+"
 _ASSIGNED = re.compile(_SELECTORS + r"(?:[-+*/%|&^:]?=(?!=)|\+\+|--)")
 _PASCAL_ASSIGNED = re.compile(_SELECTORS + r"[-+*/:]=")
 _FILLED = re.compile(r"(?:scanf(?:_s)?\s*\([^;]*&|>>|\+\+|--)\s*\Z")

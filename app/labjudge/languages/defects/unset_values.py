@@ -15,9 +15,9 @@ from labjudge.languages.source import Source
 
 _MARK = "labjudge_unset_"
 _MAX_VARIABLES = 300
-_TYPE = r"(?:(?:unsigned|signed|long|short|int|char|float|double|bool|size_t|u?int\d+_t|struct\s++\w++)\b\s*+)++"
+_TYPE = r"(?:(?:unsigned|signed|long|short|int|char|float|double|bool|size_t|u?int\d+_t|struct\s++\w++)\b\s*+)+"
 _DECLARATION = re.compile(rf"(?:(?<=[;{{}}])\s*+|\bfor\s*+\(\s*+){_TYPE}(?P<list>[^;{{}}]{{1,2000}}+);")
-_BARE_DECLARATOR = re.compile(r"[\s*]*+(?P<name>[A-Za-z_]\w*+)\s*+(?P<sizes>(?:\[[^\]]++\]\s*+)*+)")
+_BARE_DECLARATOR = re.compile(r"[\s*]*+(?P<name>[A-Za-z_]\w*+)\s*+(?P<sizes>(?:\[[^\]]++\]\s*+)*)")
 _OPENS_CODE = re.compile(r"(?:[);{}:]|\b(?:else|do|const|try|noexcept|override))\s*\Z")
 _ERROR = re.compile(r"(?m)^==\d+== \S.*[uU]ninitialised.*\n(?:==\d+==  .*\n)+")
 _FRAME = r"(?m)^==\d+== +(?:at|by) 0x\w+: .* \((.+):(\d{1,9})\)$"
