@@ -19,7 +19,6 @@ from labjudge.languages.recipe import PLAIN, Recipe
 from labjudge.languages.source import Source
 from labjudge.languages.toolchain import Toolchain
 from labjudge.languages.workspace import COMPILE_LIMITS, Workspace, limit_passed
-from labjudge.sandbox.deadline import require_time
 from labjudge.sandbox.facts import Exceeded, Facts
 
 __all__ = ["Build", "Program", "cached_build", "compile_source", "self_test_source", "toolchain_of"]
@@ -48,7 +47,6 @@ class Build:
 
 def compile_source(source: Source, recipe: Recipe = PLAIN) -> Build:
     """Raises JudgeFailure if the sandbox or the compiler itself is at fault."""
-    require_time()
     build, last = with_sound_accelerators(lambda: _compile(source, recipe), failed=lambda made: not made[0].program)
     if build.program:
         return build
