@@ -11,7 +11,6 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB, MIB, Limits
 from labjudge.sandbox.command import Command
 from labjudge.sandbox.deadline import require_time
-from labjudge.sandbox.deadline import require_time
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.host_limits import require_room, require_threads
 from labjudge.sandbox.parts import SYSTEM_PATH, terminal_library
@@ -83,7 +82,6 @@ class Sandbox:
 
         A runtime that reserves far more address space than it uses, as the JVM does, needs the bound lifted.
         """
-        require_time()
         require_time()
         request = self._request(limits, bound_address_space)
         with self._turn, _own_failures(), contextlib.ExitStack() as commands:
