@@ -4,7 +4,7 @@ FROM debian:bookworm-slim
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         ca-certificates python3 python3-venv libseccomp2 gcc libc6-dev g++ fp-compiler fp-units-fcl default-jdk-headless \
-        libasan8 libubsan1 valgrind python3-pytest junit5 \
+        make libasan8 libubsan1 valgrind python3-pytest junit5 \
     && rm -rf /var/lib/apt/lists/*
 
 RUN useradd --system --uid 10001 --user-group --home-dir /var/lib/labjudge --shell /usr/sbin/nologin labjudge \

@@ -13,6 +13,7 @@ need_what_grading_needs() {
     need gcc /usr/bin/gcc
     need libc6-dev /usr/include/stdio.h
     need g++ /usr/bin/g++
+    need make /usr/bin/make
     need fp-compiler /usr/bin/fpc
     need fp-units-fcl '/usr/lib*/*/fpc/*/units/*/fcl-base'
     need default-jdk-headless /usr/bin/javac

@@ -16,7 +16,10 @@ from pathlib import Path
 import httpx
 
 ROOT = Path(__file__).parents[2]
-SHIPPED = {"app": "", **{name: f"labjudge/_bundled/{name}/" for name in ("reference", "testcases", "migrations")}}
+SHIPPED = {
+    "app": "",
+    **{name: f"labjudge/_bundled/{name}/" for name in ("reference", "testcases", "kinds", "migrations")},
+}
 
 
 def install_wheel(folder):

@@ -69,7 +69,7 @@ def built(name: str, source: Callable[[], "Source"], build_with: Callable[["Sour
     except Refusal as refusal:
         raise JudgeFailure("program.unreadable", name=name, reason=refusal.message) from refusal
     if build.program is None:
-        raise JudgeFailure("program.does_not_compile", name=name, log=build.log[:1000])
+        raise JudgeFailure("program.does_not_compile", name=name, log=(build.authors_log or build.log)[:1000])
     return build.program
 
 

@@ -12,10 +12,13 @@ from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Message, say
 from labjudge.languages.accelerators import eagerly
 from labjudge.languages.c_family.c import C
+from labjudge.languages.compiling import compile_source
 from labjudge.languages.defects.self_test import sanitizers_work, valgrind_works
 from labjudge.languages.language import Language
+from labjudge.languages.recipe import Recipe
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.self_test import self_test
+from labjudge.languages.source import Source
 from labjudge.sandbox.namespaces import find_bubblewrap
 from labjudge.sandbox.sandbox import Sandbox
 from labjudge.sandbox.tiers import SYSTEM_FILES, Host, Tier, host
@@ -135,15 +138,25 @@ def _language(language: Language) -> Finding:
 
 
 def _checks() -> Iterator[Finding]:
-    """Each tool must find the error that it is there for."""
+    """Each tool is tried on what it is there for."""
     for tool, packages, works in (
         ("sanitizers", "libasan8 libubsan1", sanitizers_work),
         ("valgrind", "valgrind", valgrind_works),
+        ("make", "make", _make_works),
     ):
         if works():
             yield Finding(tool, "ok", say(f"checkup.{tool}"))
         else:
             yield Finding(tool, "gap", say(f"checkup.no_{tool}"), command=install_command(packages))
+
+
+def _make_works() -> bool:
+    c = LANGUAGES["c"]
+    project = Source("project", c, {"main.c": "int main(void) { return 0; }\n", "Makefile": "main: main.c\n"}, "main.c")
+    try:
+        return compile_source(project, Recipe(make="main")).program is not None
+    except JudgeFailure:
+        return False
 
 
 def install_command(packages: str) -> str:

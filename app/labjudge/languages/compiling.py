@@ -42,7 +42,7 @@ class Build:
     notes: tuple[Message, ...] = ()
     """For the report's remarks. They depend on the source alone, so anyone may see them."""
     authors_log: str = ""
-    """Of a failure, with the teacher's hidden code left in. It goes into no report."""
+    """Of a failure, with the teacher's hidden code left in. No student may see it."""
 
 
 def compile_source(source: Source, recipe: Recipe = PLAIN) -> Build:

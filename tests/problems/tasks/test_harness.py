@@ -4,6 +4,7 @@ from labjudge.domain.errors import Refusal
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
+from labjudge.judge.verify import verify
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
 from tests.fixtures.kinds import hand_in, source_of
@@ -139,6 +140,12 @@ def test_a_finding_is_in_the_students_file_by_their_name(kind):
     problem = open_problem(folder)
     findings = explain(problem, source, grade(problem, source)).findings
     assert [(finding.file, finding.line) for finding in findings[:1]] == [("mine.c", 3)]
+
+
+def test_verify_shows_an_author_the_mistake_in_their_hidden_main(kind):
+    folder = kind("function", {"problem.toml": '[build.c]\nfiles = "harness/c"\nstudent = "digits.c"'})
+    (folder / "harness/c/main.c").write_text(f"int main(void) {{ return {CANARY}; }}")
+    assert "main.c:1:25: error" in str(verify(open_problem(folder)).findings[0])
 
 
 def test_only_the_languages_with_a_table_are_taken(kind):

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Collection
 
-_SYSTEM_HEADER = r"/usr/(?:include|lib)/[^:\s]+:"
+# A note there goes with the message before it.
+_ERROR_IN_SYSTEM_HEADER = r"/usr/(?:include|lib)/\S+ (?:fatal )?error: "
 _LINKER = r"\S*\bld(?:\.\w+)?: |collect2: |\S+\.o:"
 _COMPLAINT = r": (?:fatal )?(?:error|warning): "
 
 
 def without_hidden_code(log: str, readable: Collection[str], hidden: Collection[str]) -> str:
     """Keeps the messages that begin at a readable file. A line that names no file goes with the one before it."""
-    at_readable = rf'(?:  File ")?(?:\./)?(?:{_any_of(readable)})[:("]|{_SYSTEM_HEADER}'
+    at_readable = rf'(?:  File ")?(?:\./)?(?:{_any_of(readable)})[:("]|{_ERROR_IN_SYSTEM_HEADER}'
     at_hidden = rf'(?<![\w.-])(?:{_any_of(hidden)})[:("]'
     kept: list[str] = []
     showing, complaint_starts = False, 0

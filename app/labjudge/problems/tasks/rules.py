@@ -9,6 +9,7 @@ from labjudge.languages.compiling import Build
 from labjudge.languages.recipe import Recipe
 from labjudge.languages.rules import braces, pascal, python
 from labjudge.languages.rules.reading import Reading
+from labjudge.languages.shapes import is_for_make
 from labjudge.languages.source import Source
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.tasks.building import BuildStep, Compiler
@@ -32,7 +33,8 @@ class RuledBuild:
         build = self.inner.build(source, recipe, compiler)
         if build.program is None:
             return build
-        built = {name: text for name, text in source.files.items() if name in build.program.names.values()}
+        used = {name for name in build.program.names.values() if not is_for_make(name)}
+        built = {name: text for name, text in source.files.items() if name in used}
         reading = _READERS.get(source.language.name, braces.read)(replace(source, files=built))
         breaches = self._breaches(reading, source.main)
         if not breaches:
