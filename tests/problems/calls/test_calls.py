@@ -125,7 +125,7 @@ def test_made_up_calls_keep_to_what_holds_in_every_test_and_copy_no_secret(mean)
 
 def test_a_call_that_the_reference_refuses_is_not_offered(mean):
     problem = mean(
-        {"reference/accepted/mean.py": RIGHT.replace("    return", "    assert numbers != [1, 2]\n    return")}
+        {"reference/accepted/mean.py": RIGHT.replace("    return", "    assert numbers[0] != 1\n    return")}
     )
     calls = [case.stdin for case in problem.inputs.fresh()]
     problem.close()

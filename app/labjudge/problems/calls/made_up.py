@@ -10,6 +10,7 @@ from typing import Any
 from labjudge.domain.cases import Case
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import KIB
+from labjudge.domain.messages import Message
 from labjudge.problems.calls.regularities import rule_of
 from labjudge.problems.calls.shapes import Seen, UnlikeError, record
 from labjudge.problems.calls.statements import parsed
@@ -21,8 +22,6 @@ CALLS_OF_A_SIZE = 12
 MAX_CALLS = 200
 
 _TRIES_OF_A_SIZE = 400
-# A reference that fails so often has been told of a rule that the tests do not show.
-_MAX_REFUSALS = 3
 _LARGEST_TEST_BYTES = 256 * KIB
 
 _Arguments = tuple[Any, ...]
@@ -33,18 +32,25 @@ class MadeUpCalls:
 
     def __init__(self, tests: Sequence[Test], answers: Answers, validator: Validator | None) -> None:
         self._tests, self._answers, self._validator = tests, answers, validator
-        self._refused: dict[Case, str] = {}
+        self._refused: set[Case] = set()
+        self._too_slow: set[str] = set()
+        """Functions on which the reference ran out of time, as it would again."""
 
     def fresh(self) -> Iterator[Case]:
         for function, case in self._candidates:
-            if case in self._refused or list(self._refused.values()).count(function) >= _MAX_REFUSALS:
+            if case in self._refused or function in self._too_slow:
                 continue
             if self._validator and self._validator.objection(case, self._tests[0].name):
                 continue
             try:
                 self._answers.solve(case)
-            except JudgeFailure:
-                self._refused[case] = function
+            except JudgeFailure as failure:
+                ending = failure.message.params.get("ending")
+                if not isinstance(ending, Message):  # it was not the reference that failed
+                    raise
+                self._refused.add(case)
+                if ending.code == "program.too_slow":
+                    self._too_slow.add(function)
             else:
                 yield case
 

@@ -21,10 +21,11 @@ def names_defined_in(texts: Iterable[str]) -> tuple[str, ...]:
 
 def naming_what_is_missing(failure: Failure, asked: Collection[str], test: str) -> Failure:
     """The program writes its own traceback, so it could name anything in a secret test. Only `asked` are repeated."""
-    if not (failure.detail and failure.detail.code == "crash.raised"):  # it was raised in the student's own code
+    if not (failure.detail and failure.message == say("crash.exit_code_or_exception")):
         return failure
-    exception = failure.detail.params["exception"]
+    # With any other code, it was raised in the student's own file.
+    exception = failure.detail.params["exception"] if failure.detail.code == "crash.raised" else ""
     found = next(filter(None, (re.match(pattern, exception) for pattern in _MISSING)), None)
     if found and all(name in asked for name in found.groups()) and found["name"] in re.findall(r"\w+", test):
         return replace(failure, message=say("calls.not_defined", name=".".join(found.groups())))
-    return failure
+    return replace(failure, message=say("calls.raised"))

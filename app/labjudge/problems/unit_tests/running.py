@@ -52,7 +52,8 @@ class UnitTestRun:
             case {"outcome": "passed", "found": [*found]}:
                 return replace(execution, produced=Produced(_PASSED + self._unlisted(found)))
             case {"outcome": "failed", "message": str(message)}:
-                said = printable(message.encode(errors="replace"))[:_QUOTED_CHARACTERS].strip()
+                without_addresses = re.sub(r" at 0x[0-9a-f]+>", ">", message[:_QUOTED_CHARACTERS])
+                said = printable(without_addresses.encode(errors="replace")).strip()
                 detail = say("unit_tests.says", message=said) if said else None
                 return replace(failed, failure=Failure(Verdict.WRONG_ANSWER, say("unit_tests.failed"), detail))
             case {"outcome": "skipped"}:
@@ -85,6 +86,8 @@ class UnitTestRun:
 @dataclass(frozen=True, slots=True)
 class Passed:
     """After its first line, an output names the tests that the framework found and labjudge did not."""
+
+    shows_output = False
 
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
         if unlisted := printable(expected).split("\n")[1:-1]:
