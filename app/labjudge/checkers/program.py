@@ -6,7 +6,9 @@ Exit status 42 accepts and 43 rejects. Anything else is the judge's failure, nev
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from labjudge.checkers.checker import Check
 from labjudge.checkers.lines import RIGHT, digest, trimmed
@@ -17,6 +19,9 @@ from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Message, say, verbatim
 from labjudge.domain.text import excerpt
 from labjudge.domain.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from labjudge.languages.running import Run, Runner
 
 ACCEPTS = 42
 REJECTS = 43
@@ -30,6 +35,19 @@ _READ = {_FEEDBACK + name for name in ("teammessage.txt", "judgemessage.txt", "s
 _SCORE_TOLERANCE = 1e-6
 
 
+class Opinion(NamedTuple):
+    program: str
+    accepts: bool
+    feedback: dict[str, bytes]
+
+
+def opinion_of(name: str, runner: "Runner", run: "Run", failure: str) -> Opinion:
+    """`failure` is the code of what is said if it has none."""
+    if run.facts.exceeded or run.facts.exit_code not in (ACCEPTS, REJECTS):
+        raise JudgeFailure(failure, name=name, ending=how_it_ended(run))
+    return Opinion(name, run.facts.exit_code == ACCEPTS, runner.collect(_READ.__contains__))
+
+
 @dataclass(frozen=True, slots=True)
 class ProgramChecker:
     programs: tuple[RunnerPool, ...]
@@ -41,31 +59,34 @@ class ProgramChecker:
     """The most that `score.txt` may say. With None, scores are not read."""
 
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
+        return self.check_of((self._ask(program, case, expected, actual) for program in self.programs), actual)
+
+    def called_on(self, case: Case, expected: bytes, actual: bytes) -> Case:
+        args, files = (case.args, case.files) if self.flags is None else (self.flags, ())
+        given = {**dict(files), _INPUT: case.stdin, _ANSWER: expected}
+        return Case((_INPUT, _ANSWER, _FEEDBACK, *args), actual, tuple(given.items()))
+
+    def check_of(self, opinions: Iterable[Opinion], actual: bytes, rejected: str = "program.rejected") -> Check:
+        """No opinion is taken after the first that rejects."""
         valid, share, feedback = True, 1.0, dict[str, bytes]()
-        for program in self.programs:
-            valid, feedback = self._ask(program, case, expected, actual)
+        for name, valid, feedback in opinions:
             if not valid:
                 break
-            share = min(share, self._share(program.name, feedback))
+            share = min(share, self._share(name, feedback))
         for_staff = _message(feedback, "judgemessage.txt")
         for_all = _message(feedback, "teammessage.txt")
         if valid and share == 1:
             return Check(Verdict.ACCEPTED, RIGHT, for_all, staff_note=for_staff)
-        plain = say("program.partly", percent=math.floor(100 * share)) if valid else say("program.rejected")
+        plain = say("program.partly", percent=math.floor(100 * share)) if valid else say(rejected)
         alike = digest(trimmed(actual).rstrip())
         return Check(
             Verdict.WRONG_ANSWER, alike, for_all or plain, staff_note=for_staff, points=share if valid else None
         )
 
-    def _ask(self, program: RunnerPool, case: Case, expected: bytes, actual: bytes) -> tuple[bool, dict[str, bytes]]:
-        args, files = (case.args, case.files) if self.flags is None else (self.flags, ())
-        given = {**dict(files), _INPUT: case.stdin, _ANSWER: expected}
+    def _ask(self, program: RunnerPool, case: Case, expected: bytes, actual: bytes) -> Opinion:
         with program.runner() as runner:
-            run = runner.run(Case((_INPUT, _ANSWER, _FEEDBACK, *args), actual, tuple(given.items())), self.limits)
-            feedback = runner.collect(_READ.__contains__)
-        if run.facts.exceeded or run.facts.exit_code not in (ACCEPTS, REJECTS):
-            raise JudgeFailure("program.checker_failed", name=program.name, ending=how_it_ended(run))
-        return run.facts.exit_code == ACCEPTS, feedback
+            run = runner.run(self.called_on(case, expected, actual), self.limits)
+            return opinion_of(program.name, runner, run, "program.checker_failed")
 
     def _share(self, name: str, feedback: dict[str, bytes]) -> float:
         """A right answer with less than the full score is not accepted, since accepted means full score."""

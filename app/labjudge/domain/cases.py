@@ -1,6 +1,6 @@
 """What a program is given for one run, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +9,8 @@ class Case:
     stdin: bytes = b""
     files: tuple[tuple[str, bytes], ...] = ()
     """Name and content of each file in the working folder."""
+    test: str = field(default="", compare=False)
+    """The test that it comes from, in a problem whose interactor is told more about each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +21,7 @@ class Produced:
     files: tuple[tuple[str, bytes], ...] = ()
     other_files: tuple[str, ...] = ()
     """Where a file that was asked for is missing, the names of those that the program wrote instead."""
+    session: bytes | None = None
+    """Where prompts are ignored: what a terminal would show, with the prompts and the input."""
+    dialogue: bytes | None = None
+    """With an interactor: the lines of both, marked with > and <. The middle of a long one is left out."""

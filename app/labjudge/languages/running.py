@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 
 from labjudge.domain.cases import Case
@@ -10,6 +10,7 @@ from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message, say
 from labjudge.languages.compiling import toolchain_of
 from labjudge.languages.language import Program
+from labjudge.sandbox.command import Command
 from labjudge.sandbox.facts import Exceeded, Facts
 from labjudge.sandbox.policy import PROGRAM, Policy
 from labjudge.sandbox.sandbox import Sandbox
@@ -48,21 +49,40 @@ class Runner(ExitStack):
 
     def run(self, case: Case, limits: Limits) -> Run:
         language = self.program.language
-        allowed = language.allowance(limits)
         facts = self._box.run(
             [*self._launch.argv(limits), *case.args],
-            allowed,
+            language.allowance(limits),
             stdin=case.stdin,
             files=case.files,
             env=self._launch.env | self.environment,
             bound_address_space=language.bound_address_space,
         )
-        if language.idle_bytes:
-            facts = replace(facts, memory_kib=max(0, facts.memory_kib - language.idle_bytes // KIB))
-        return self._interpret(facts, replace(allowed, memory_bytes=limits.memory_bytes))
+        return self._run_of(facts, limits)
+
+    def converse(self, case: Case, limits: Limits, *, terminal: bool = False) -> AbstractContextManager[Command]:
+        """Starts it with no input yet: `case.stdin` is for the caller to tell it, or not."""
+        language = self.program.language
+        return self._box.converse(
+            [*self._launch.argv(limits), *case.args],
+            language.allowance(limits),
+            terminal=terminal,
+            files=case.files,
+            env=self._launch.env | self.environment,
+            bound_address_space=language.bound_address_space,
+        )
+
+    def end(self, command: Command, limits: Limits) -> Run:
+        """Stops it if it still waits for input."""
+        return self._run_of(self._box.facts_of(command, self.program.language.allowance(limits)), limits)
 
     def collect(self, wanted: Callable[[str], bool]) -> dict[str, bytes]:
         return self._box.collect(wanted)
+
+    def _run_of(self, facts: Facts, limits: Limits) -> Run:
+        language = self.program.language
+        if language.idle_bytes:
+            facts = replace(facts, memory_kib=max(0, facts.memory_kib - language.idle_bytes // KIB))
+        return self._interpret(facts, replace(language.allowance(limits), memory_bytes=limits.memory_bytes))
 
     def _interpret(self, facts: Facts, limits: Limits) -> Run:
         quota = self._policy.quota

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import marshal
+from dataclasses import astuple
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from labjudge.domain import cache
 from labjudge.domain.cases import Case, Produced
 from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.limits import Limits
-from labjudge.domain.messages import Message
+from labjudge.domain.messages import Message, say
 from labjudge.domain.paths import cache_dir
+from labjudge.domain.verdicts import Verdict
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.solutions import read_source
 from labjudge.problems.tasks.task import Task
+from labjudge.sandbox.facts import Exceeded
 
 
 class Outputs:
@@ -36,16 +39,20 @@ class Outputs:
         # A full disk only costs time.
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            cache.store(path, marshal.dumps((produced.stdout, produced.files)))
+            cache.store(path, marshal.dumps(astuple(produced)))
         return produced
 
     def afresh(self, case: Case, limits: Limits, occasion: Message) -> Produced:
         with self._runners.runner() as runner:
             execution = self._task.run(runner, case, limits)
         if execution.failure:
-            ending = how_it_ended(execution.run)
-            raise JudgeFailure("problems.program_failed", name=self.name, occasion=occasion, ending=ending)
-        return execution.produced
+            is_stuck = execution.produced.dialogue is not None and execution.run.facts.exceeded is Exceeded.WALL
+            ending = execution.failure.message if is_stuck else how_it_ended(execution.run)
+        elif (check := execution.check) and check.verdict is not Verdict.ACCEPTED:
+            ending = say("dialogues.reference_rejected", why=check.staff_note or check.message or "")
+        else:
+            return execution.produced
+        raise JudgeFailure("problems.program_failed", name=self.name, occasion=occasion, ending=ending)
 
     def close(self) -> None:
         self._runners.close()

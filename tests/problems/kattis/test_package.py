@@ -107,7 +107,7 @@ def test_a_latex_statement_gives_the_title_and_its_pictures(write_package):
 @pytest.mark.parametrize(
     ("yaml", "files", "said"),
     [
-        ("validation: custom interactive", {}, "does not support interactive problems"),
+        ("validation: custom interactive", {}, "validator"),
         (f"{NEWER}type: [scoring, multi-pass]", {}, "does not support multi-pass problems"),
         (f"{NEWER}type: submit-answer", {}, "submit-answer"),
         (f"{NEWER}allow_file_writing: true", {}, "submissions that write files"),

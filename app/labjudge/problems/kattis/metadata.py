@@ -38,6 +38,7 @@ class Metadata:
     validator_scores: bool
     """A legacy package says that its validator gives every score."""
     constants: dict[str, str]
+    interactive: bool = False
 
     @property
     def limits(self) -> Table:
@@ -62,7 +63,8 @@ def read_metadata(contents: Contents, notes: list[Message]) -> Metadata:
         notes.append(say("kattis.attachments_ignored"))
     custom = "custom" in validation or "special_compare" in ini
     scores = scoring and "score" in validation
-    return Metadata(yaml, ini, legacy, scoring, custom, scores, _constants(yaml.table("constants")))
+    interactive = "interactive" in (*types, *validation)
+    return Metadata(yaml, ini, legacy, scoring, custom or interactive, scores, _constants(yaml.table("constants")), interactive)
 
 
 def _words(table: Table, key: str, choices: tuple[str, ...]) -> list[str]:
@@ -77,7 +79,6 @@ def _refuse_what_is_missing(contents: Contents, yaml: Table, ini: Table, kinds: 
     objectives = {yaml.table(key).choice("objective", ("min", "max")) for key in ("scoring", "grading")}
     compares = contents.find("output_validators") or contents.find("output_validator")
     features = (
-        ("interactive" in kinds, yaml.file, say("kattis.interactive")),
         ("multi-pass" in kinds, yaml.file, say("kattis.multi_pass")),
         ("submit-answer" in kinds, yaml.file, say("kattis.submit_answer")),
         ("scoring" in kinds and "min" in objectives, yaml.file, say("kattis.lowest_score_wins")),

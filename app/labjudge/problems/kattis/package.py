@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import cache, partial
 
+from labjudge.domain.cases import Case
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import MIB, Limits
 from labjudge.domain.messages import Lang, Message, say, verbatim
@@ -11,10 +12,11 @@ from labjudge.domain.text import printable
 from labjudge.problems.answers import AnswerFiles
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.saved import code_page_notes, read_text
-from labjudge.problems.files.testfiles import checked_arguments, read_case
+from labjudge.problems.files.testfiles import TestFiles, checked_arguments, read_case
 from labjudge.problems.groups import DEFAULT_POINTS, MAX_OUTPUT_MIB, MAX_POINTS
 from labjudge.problems.kattis.data import Node, read_data_tree
 from labjudge.problems.kattis.input_validators import accepted_solver, read_input_validators
+from labjudge.problems.kattis.interactive import SampleDialogues, interactive_task, sample_dialogues
 from labjudge.problems.kattis.metadata import Metadata, read_metadata
 from labjudge.problems.kattis.rules import read_rules, refuse_custom_graders
 from labjudge.problems.kattis.scoring import Rule, groups_of
@@ -47,7 +49,7 @@ def read_package(contents: Contents) -> Problem:
     tests = _tests(contents, root, rule, validators, limits)
     max_score = sum(group.points for group in groups)
     solutions, timed = read_submissions(contents, metadata, list(answers), max_score, notes)
-    task = Task()
+    task = interactive_task(contents, metadata, tests, answers) if metadata.interactive else Task()
     limits = replace(limits, cpu_ms=time_limit_ms(contents, metadata, task, timed, tests, notes))
     validator = read_input_validators(contents, metadata, root)
     solver = accepted_solver(contents, solutions, task) if validator else None
@@ -60,7 +62,7 @@ def read_package(contents: Contents) -> Problem:
         digest=contents.digest,
         tests=tuple(replace(test, limits=limits) for test in tests),
         groups=groups,
-        answers=AnswerFiles(contents, answers),
+        answers=SampleDialogues(contents) if metadata.interactive else AnswerFiles(contents, answers),
         statement=lambda lang: None,
         solutions=tuple(solutions),
         picture=partial(find_picture, contents, folder),
@@ -80,7 +82,9 @@ def read_package(contents: Contents) -> Problem:
         samples = [test.name for test in tests if test.sample]
         outputs = answers | _shown(contents, samples, "ans.statement") | _shown(contents, samples, "out")
         inputs = _shown(contents, samples, "in.statement")
-        return write_statement(problem, Sources(contents, statements, outputs, inputs, metadata.constants), lang)
+        dialogues = tuple(sample_dialogues(contents).values()) if metadata.interactive else None
+        sources = Sources(contents, statements, outputs, inputs, metadata.constants, dialogues=dialogues)
+        return write_statement(problem, sources, lang)
 
     return replace(problem, statement=statement)
 
@@ -108,10 +112,14 @@ def _tests(contents: Contents, root: Node, rule: Rule | None, validators: Valida
     for test in root.tests():
         if test.files:
             settings = test.settings_with("args")
-            case = partial(read_case, contents, test.files, checked_arguments(words(settings, "args"), settings.file))
+            case = partial(_case, contents, test.name, test.files, checked_arguments(words(settings, "args"), settings.file))
             checker = validators.checker_for(test, full_scores.get(test.name))
             tests.append(Test(test.name, case, limits, checker, test.files.sample))
     return tests
+
+
+def _case(contents: Contents, name: str, files: TestFiles, args: tuple[str, ...]) -> Case:
+    return replace(read_case(contents, files, args), test=name)
 
 
 def _shown(contents: Contents, samples: list[str], extension: str) -> dict[str, str]:

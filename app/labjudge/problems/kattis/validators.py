@@ -44,7 +44,9 @@ class Hinted:
     hint: str
 
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
-        check = self.checker.check(case, expected, actual)
+        return self.with_hint(self.checker.check(case, expected, actual))
+
+    def with_hint(self, check: Check) -> Check:
         if check.verdict is Verdict.ACCEPTED:
             return check
         return replace(check, message=say("kattis.hint", message=check.message or "", hint=self.hint))
@@ -59,7 +61,9 @@ class Validators:
         if names and metadata.legacy and not metadata.custom_validation:
             notes.append(say("kattis.validator_ignored", name=names[0]))
             names = []
-        self.programs = tuple(runners(contents, name, metadata.constants) for name in names)
+        self.programs = tuple(
+            runners(contents, name, metadata.constants, dialogue=metadata.interactive) for name in names
+        )
         self._limits = Limits(
             cpu_ms=round(
                 1000 * min(metadata.limits.number("validation_time", 0.1, 1e6) or VALIDATION_SECONDS, MAX_SECONDS)
@@ -96,11 +100,11 @@ class Validators:
         )
 
 
-def runners(contents: Contents, name: str, constants: Mapping[str, str]) -> RunnerPool:
+def runners(contents: Contents, name: str, constants: Mapping[str, str], *, dialogue: bool = False) -> RunnerPool:
     if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
         # A script starts other programs, which only a compiler's sandbox allows.
-        return RunnerPool(name, partial(scripted_program, contents, name, constants), COMPILER)
-    return RunnerPool(name, partial(compiled_validator, contents, name, constants), CHECKER)
+        return RunnerPool(name, partial(scripted_program, contents, name, constants), replace(COMPILER, dialogue=dialogue))
+    return RunnerPool(name, partial(compiled_validator, contents, name, constants), replace(CHECKER, dialogue=dialogue))
 
 
 def words(table: Table, key: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from labjudge.checkers.checker import Check
 from labjudge.domain.cases import Case, Produced
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Message, say
@@ -29,6 +30,8 @@ class Execution:
     run: "Run"
     produced: Produced
     failure: Failure | None
+    check: Check | None = None
+    """An interactor's verdict, which stands in place of the check step's."""
 
 
 class RunStep(Protocol):
