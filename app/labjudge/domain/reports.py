@@ -37,6 +37,10 @@ class Evidence:
     figures: tuple[Figure, ...] = ()
     marks: Marks | None = None
     output_files: tuple[OutputFile, ...] = ()
+    session: Excerpt | None = None
+    """Where prompts are ignored: what a terminal would have shown. `actual` is then the output without the prompts."""
+    dialogue: Excerpt | None = None
+    """With an interactor, in place of `expected` and `actual`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,8 @@ class EvidenceView:
     figures: tuple[FigureView, ...]
     marks: Marks | None = None
     output_files: tuple[OutputFile, ...] = ()
+    session: Excerpt | None = None
+    dialogue: Excerpt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,8 @@ class CounterexampleView:
     secret: bool
     marks: Marks | None = None
     output_files: tuple[OutputFile, ...] = ()
+    session: Excerpt | None = None
+    dialogue: Excerpt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +183,16 @@ def _figures(figures: tuple[Figure, ...], lang: Lang) -> tuple[FigureView, ...]:
 def _evidence(seen: Evidence, lang: Lang) -> EvidenceView:
     figures = _figures(seen.figures, lang)
     return EvidenceView(
-        seen.args, seen.input, seen.expected, seen.actual, seen.stderr, figures, seen.marks, seen.output_files
+        seen.args,
+        seen.input,
+        seen.expected,
+        seen.actual,
+        seen.stderr,
+        figures,
+        seen.marks,
+        seen.output_files,
+        seen.session,
+        seen.dialogue,
     )
 
 
@@ -209,4 +222,6 @@ def _counterexample(example: Counterexample, lang: Lang) -> CounterexampleView:
         secret=example.secret,
         marks=seen.marks,
         output_files=seen.output_files,
+        session=seen.session,
+        dialogue=seen.dialogue,
     )

@@ -37,17 +37,20 @@ def evidence_of(judged: JudgedRun, puzzle: Puzzle | None, limit: int = EXCERPT_B
     drawn = [replace(figure, of_input=True) for figure in puzzle.draw(judged.case)] if puzzle else []
     expected, actual = excerpt(judged.expected.stdout, limit), excerpt(judged.execution.produced.stdout, limit)
     checker = built_in(judged.checker) if judged.check.verdict.ran_to_its_end else None
-    prints = judges_stdout(judged.expected)
+    session, dialogue = judged.execution.produced.session, judged.execution.produced.dialogue
+    prints = dialogue is None and judges_stdout(judged.expected)
     return Evidence(
         args=judged.case.args,
         input=excerpt(judged.case.stdin, limit),
         expected=expected if prints else None,
-        actual=actual if prints or actual.size else None,
+        actual=actual if prints or (actual.size and dialogue is None) else None,
         stderr=excerpt(facts.stderr, limit, size=facts.stderr_size) if facts.stderr else None,
         detail=judged.check.detail,
         figures=(*drawn, *judged.check.figures),
         marks=mark_differences(checker, expected, actual) if checker and prints else None,
         output_files=_output_files(judged, checker, limit),
+        session=None if session is None else excerpt(session, limit),
+        dialogue=None if dialogue is None else excerpt(dialogue, len(dialogue)),
     )
 
 

@@ -166,7 +166,7 @@ def _check_of(record: _Record, test: Test, answer: Produced, output: bytes) -> C
     try:
         return record.problem.task.check(test.case(), answer, Produced(output, files), test.checker)
     except JudgeFailure as failure:
-        if failure.message.code != "program.checker_failed":
+        if failure.message.code not in ("program.checker_failed", "dialogues.interactor_failed"):
             raise
         if not any(each.code == "verify.checker_fragile" for each in record.notes):
             record.notes.append(say("verify.checker_fragile", output=repr(output)[1:], reason=failure.message))

@@ -13,10 +13,11 @@ from labjudge.domain.messages import Lang, say
 from labjudge.domain.reports import OutputFile
 from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
-from labjudge.domain.views import CounterexampleView, FigureView, ReportView, TestView
+from labjudge.domain.views import CounterexampleView, EvidenceView, FigureView, ReportView, TestView
 
 _INDENT = "  "
 _LINES_OF_A_STREAM = 16
+_LINES_OF_A_TALK = 25  # a whole dialogue, as a report keeps it
 _LINES_OF_A_LOG = 40
 _COLOURS = {Verdict.ACCEPTED: "green", Verdict.JUDGE_ERROR: "yellow"}
 
@@ -84,12 +85,13 @@ class _Writer:
     def _counterexample(self, example: CounterexampleView, main_file: str) -> Iterator[str]:
         yield from self._paragraph("secret_example" if example.secret else "smallest_example", example.message)
         streams = {"input": example.input, "expected": example.expected, "actual": example.actual}
-        if example.output_files and not example.expected:
+        if (example.output_files or example.dialogue) and not example.expected:
             streams = {name: text for name, text in streams.items() if text}
         yield from self._evidence(
             example.args, streams, example.stderr, example.figures, example.verdict, example.marks
         )
         yield from self._output_files(example.output_files)
+        yield from self._talk(example)
         if command := reproducing_command(example, self.report.language, main_file):
             yield typer.style(self._say("reproduce"), bold=True)
             # Indenting would change a here-document.
@@ -102,7 +104,7 @@ class _Writer:
             streams = {name: stream.text for name, stream in shown.items() if stream}
             stderr = seen.stderr.text if seen.stderr else ""
             evidence = self._evidence(seen.args, streams, stderr, seen.figures, test.verdict, seen.marks)
-            *lines, _ = (*evidence, *self._output_files(seen.output_files))
+            *lines, _ = (*evidence, *self._output_files(seen.output_files), *self._talk(seen))
             yield from lines
 
     def _evidence(
@@ -142,6 +144,12 @@ class _Writer:
             yield from self._indented(side_by_side(panels, self.width - 2))
         if any(file.marks for file in files):
             yield from self._indented([self._say("signs"), ""])
+
+    def _talk(self, seen: EvidenceView | CounterexampleView) -> Iterator[str]:
+        for name, shown in (("session", seen.session), ("dialogue", seen.dialogue)):
+            if shown and shown.text:
+                label = say(f"dialogues.{name}").render(self.lang)
+                yield from self._indented([label, *self._start_of(shown.text, _LINES_OF_A_TALK), ""])
 
     def _stream(self, name: str, text: str, marks: Marks | None) -> Panel:
         if marks and text and name != "input":

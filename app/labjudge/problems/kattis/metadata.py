@@ -64,7 +64,9 @@ def read_metadata(contents: Contents, notes: list[Message]) -> Metadata:
     custom = "custom" in validation or "special_compare" in ini
     scores = scoring and "score" in validation
     interactive = "interactive" in (*types, *validation)
-    return Metadata(yaml, ini, legacy, scoring, custom or interactive, scores, _constants(yaml.table("constants")), interactive)
+    return Metadata(
+        yaml, ini, legacy, scoring, custom or interactive, scores, _constants(yaml.table("constants")), interactive
+    )
 
 
 def _words(table: Table, key: str, choices: tuple[str, ...]) -> list[str]:

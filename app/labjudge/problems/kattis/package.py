@@ -112,7 +112,9 @@ def _tests(contents: Contents, root: Node, rule: Rule | None, validators: Valida
     for test in root.tests():
         if test.files:
             settings = test.settings_with("args")
-            case = partial(_case, contents, test.name, test.files, checked_arguments(words(settings, "args"), settings.file))
+            case = partial(
+                _case, contents, test.name, test.files, checked_arguments(words(settings, "args"), settings.file)
+            )
             checker = validators.checker_for(test, full_scores.get(test.name))
             tests.append(Test(test.name, case, limits, checker, test.files.sample))
     return tests

@@ -103,7 +103,9 @@ class Validators:
 def runners(contents: Contents, name: str, constants: Mapping[str, str], *, dialogue: bool = False) -> RunnerPool:
     if contents.file(f"{name}/build") or contents.file(f"{name}/run"):
         # A script starts other programs, which only a compiler's sandbox allows.
-        return RunnerPool(name, partial(scripted_program, contents, name, constants), replace(COMPILER, dialogue=dialogue))
+        return RunnerPool(
+            name, partial(scripted_program, contents, name, constants), replace(COMPILER, dialogue=dialogue)
+        )
     return RunnerPool(name, partial(compiled_validator, contents, name, constants), replace(CHECKER, dialogue=dialogue))
 
 

@@ -12,7 +12,6 @@ from labjudge.problems.problem import Answers, Test
 from labjudge.problems.solutions import read_source
 from labjudge.problems.tasks.task import Task
 
-KEYS = ("prompts", "interactor")
 _NOT_BESIDE = {
     "prompts": ("interactor", "puzzle", "input_file", "calls", "unit_tests"),
     "interactor": ("checker", "puzzle", "input_file", "output_files", "calls", "unit_tests"),

@@ -20,6 +20,7 @@ from labjudge.problems.files.saved import code_page_notes, read_text
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.files.testfiles import TestFiles, gather, read_case, split_arguments
 from labjudge.problems.groups import Plan, read_plan
+from labjudge.problems.native.dialogues import for_submissions, with_dialogue
 from labjudge.problems.native.generator import DEFAULT_MAX_SIZE, MAX_SIZE, Generator
 from labjudge.problems.native.judging import Judging, program_named, read_judging
 from labjudge.problems.native.kind import read_kind
@@ -43,6 +44,8 @@ _KEYS = (
     "generator",
     "validator",
     "input_file",
+    "prompts",
+    "interactor",
     "output_files",
     "scratch_folder",
     "build",
@@ -88,9 +91,12 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
 
     task, downloads, notes = _with_build_tables(Task(), contents, manifest)
     task = _with_rules(kind.taking(task), manifest)
+    written = {name: file for name, test in files.items() if (file := _answer_file(test))}
+    task, closers = with_dialogue(task, contents, manifest, written)
     task = with_writing(task, manifest)
     solutions = read_solutions(contents, manifest, judging.choices, task.shapes)
-    written = {name: file for name, test in files.items() if (file := _answer_file(test))}
+    if "interactor" in manifest:
+        written = {}  # they are the interactor's
     answers: Answers = AnswerFiles(contents, written)
     reference = _reference(contents, manifest, solutions, task.shapes)
     task = kind.running(task, reference)
@@ -99,6 +105,8 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         answers = ComputedAnswers(
             contents, written, Outputs(contents, reference, task), widest, judging.default_checker, judging.puzzle
         )
+    elif "interactor" in manifest:
+        raise manifest.refusal("interactor", "problems.needs_reference")
     elif unanswered := [test.name for test in tests if test.name not in written]:
         raise Refusal("problems.no_answer", test=unanswered[0])
     elif needy := [key for key in ("generator", "puzzle", "output_files") if key in manifest]:
@@ -123,17 +131,17 @@ def read_folder(contents: Contents, settings: Mapping[str, str]) -> Problem:
         picture=partial(find_picture, contents, ""),
         code_page_notes=tuple if "encoding" in manifest else partial(code_page_notes, contents),
         with_settings=partial(read_folder, contents),
-        task=_with_inspection(task, tests),
+        task=_with_inspection(for_submissions(task, manifest, answers, tests), tests),
         validator=read_validator(contents, manifest),
         downloads=downloads,
         notes=(*notes, *unused_folders(contents, manifest)),
         show_generated_secrets=manifest.flag("show_generated_secrets"),
-        closers=(*judging.closers, *([generator.close] if generator else [])),
+        closers=(*judging.closers, *closers, *([generator.close] if generator else [])),
     )
 
     def statement(lang: Lang) -> Statement | None:
-        # An `.ans` spares the web server a sandbox, unless a setting has changed the answer.
-        shown = written if judging.default_checker is judging.checker else {}
+        # An `.ans` spares the web server a sandbox, unless a setting has changed the answer or prompts are to be shown.
+        shown = written if judging.default_checker is judging.checker and "prompts" not in manifest else {}
         sources = Sources(contents, find_statements(contents, "", "statement"), shown, labels=kind.sample_labels)
         return write_statement(problem, sources, lang)
 
@@ -236,7 +244,7 @@ def _case(
     case = read_case(contents, test, args)
     stdin = puzzle.clean(case.stdin) if puzzle else case.stdin
     twin = ((input_file, stdin),) if input_file and input_file not in test.files else ()
-    return Case(args, stdin, case.files + twin)
+    return Case(args, stdin, case.files + twin, test.name)
 
 
 def _reference(contents: Contents, manifest: Table, solutions: list[Solution], shapes: Shapes) -> str | None:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 from labjudge.domain.cases import Produced
@@ -21,18 +22,20 @@ SAMPLE_BYTES = 4 * KIB
 
 
 def samples(problem: Problem, sources: Sources, lang: Lang) -> str:
-    tests = [test for test in problem.tests if test.sample][:SAMPLES_SHOWN]
-    blocks = [f"## {say('statement.samples', count=min(len(tests), 2)).render(lang)}"] if tests else []
-    try:
-        for number, test in enumerate(tests, 1):
-            if len(tests) > 1:
-                blocks.append(f"### {say('statement.sample', number=number).render(lang)}")
-            for label, content in _streams(problem, sources, test):
-                shown = excerpt(content, SAMPLE_BYTES)
-                body = fenced(shown.text + "…" * shown.cut) if content else f"*{say('statement.nothing').render(lang)}*"
-                blocks += [label.render(lang), body]
-    finally:
-        problem.close()
+    if sources.dialogues is not None:
+        shown = [[(say("dialogues.sample_dialogue"), each)] for each in sources.dialogues[:SAMPLES_SHOWN]]
+    else:
+        tests = [test for test in problem.tests if test.sample][:SAMPLES_SHOWN]
+        with closing(problem):
+            shown = [_streams(problem, sources, test) for test in tests]
+    blocks = [f"## {say('statement.samples', count=min(len(shown), 2)).render(lang)}"] if shown else []
+    for number, streams in enumerate(shown, 1):
+        if len(shown) > 1:
+            blocks.append(f"### {say('statement.sample', number=number).render(lang)}")
+        for label, content in streams:
+            start = excerpt(content, SAMPLE_BYTES)
+            body = fenced(start.text + "…" * start.cut) if content else f"*{say('statement.nothing').render(lang)}*"
+            blocks += [label.render(lang), body]
     return "\n\n".join(blocks)
 
 
@@ -74,6 +77,13 @@ def _streams(problem: Problem, sources: Sources, test: Test) -> list[tuple[Messa
     except JudgeFailure:
         # A student can still read the task while the reference cannot run. `verify` and grading report that.
         return streams
+    beside_the_input = [(label, content) for label, content in streams if label.code != input_label]
+    if answer.dialogue is not None:
+        return [*beside_the_input, (say("dialogues.sample_dialogue"), answer.dialogue)]
+    if answer.session is not None:
+        streams = [*beside_the_input, (say("dialogues.sample_session"), answer.session)]
+        streams += [(say("dialogues.typed"), stdin)] if stdin else []
+        answer_label = "dialogues.judged"
     if judges_stdout(answer):
         streams.append((say(answer_label), answer.stdout))
     return [*streams, *((say("writing.written_file", name=name), content) for name, content in answer.files)]

@@ -20,3 +20,5 @@ class Sources:
     constants: Mapping[str, str] = field(default_factory=dict)
     labels: tuple[str, str | None] = SAMPLE_LABELS
     """The codes of what a sample's input and its answer are called. With None, no answer is shown."""
+    dialogues: tuple[bytes, ...] | None = None
+    """Shown in place of the samples."""

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 # As in a Kattis `.interaction` file.
 _FROM_PROGRAM, _TO_PROGRAM = b"> ", b"< "
-# Together they fit a report's excerpt, so that the end of a dialogue, where it went wrong, is never cut off.
+# The end of a dialogue is where it went wrong, so the middle is what is left out.
 _FIRST_LINES, _LAST_LINES, _LINE_BYTES = 10, 14, 76
 
 
@@ -147,7 +147,9 @@ def _written_down(turns: Sequence[tuple[bytes, bytes]]) -> bytes:
     if len(first) > most:
         last = [(mark, line) for mark, text in spoken[-most:] for line in text.rsplit(b"\n", most)]
         first[_FIRST_LINES:] = [(b"", "…".encode()), *last[-_LAST_LINES:]]
-    return b"".join(mark + line[:_LINE_BYTES] + "…".encode() * (len(line) > _LINE_BYTES) + b"\n" for mark, line in first)
+    return b"".join(
+        mark + line[:_LINE_BYTES] + "…".encode() * (len(line) > _LINE_BYTES) + b"\n" for mark, line in first
+    )
 
 
 @dataclass(frozen=True, slots=True)

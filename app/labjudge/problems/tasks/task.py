@@ -120,7 +120,7 @@ class Task:
         if failure := execution.failure:
             check = Check(failure.verdict, "", failure.message, failure.detail)
         else:
-            check = self.check(case, expected, execution.produced, checker)
+            check = execution.check or self.check(case, expected, execution.produced, checker)
         if self.inspection and check.verdict is Verdict.ACCEPTED:
             check = self.inspection.inspect(runner, case, limits, check)
         return JudgedRun(case, expected, execution, check, checker)
