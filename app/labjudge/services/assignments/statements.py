@@ -26,6 +26,10 @@ class Sample:
     files: dict[str, Excerpt]
     answer: Excerpt
     output_files: dict[str, Excerpt] = field(default_factory=dict)
+    session: Excerpt | None = None
+    """Where prompts are ignored: the reference at a terminal."""
+    dialogue: Excerpt | None = None
+    """With an interactor. `input` and `answer` are then empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +110,9 @@ def _sample(problem: Problem, test: Test) -> Sample:
     files = {name: excerpt(content, SAMPLE_BYTES) for name, content in case.files}
     answer = problem.answers.to(test)
     written = {name: excerpt(content, SAMPLE_BYTES) for name, content in answer.files}
-    return Sample(
-        test.name, case.args, excerpt(case.stdin, SAMPLE_BYTES), files, excerpt(answer.stdout, SAMPLE_BYTES), written
-    )
+    if answer.dialogue is not None:
+        nothing = excerpt(b"")
+        return Sample(test.name, case.args, nothing, files, nothing, dialogue=excerpt(answer.dialogue, SAMPLE_BYTES))
+    given, printed = excerpt(case.stdin, SAMPLE_BYTES), excerpt(answer.stdout, SAMPLE_BYTES)
+    session = None if answer.session is None else excerpt(answer.session, SAMPLE_BYTES)
+    return Sample(test.name, case.args, given, files, printed, written, session)
