@@ -45,7 +45,7 @@ class Sandbox:
     ) -> None:
         namespaces = tier() is Tier.NAMESPACES
         self._policy = policy
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()  # files are collected within a dialogue's turn
         with _own_failures(), contextlib.ExitStack() as undo:
             self._folder = folder = undo.enter_context(WorkingFolder(policy))
             readable, writable = [*SYSTEM_FILES, *readable, *folder.readable], ["/dev/null", *folder.writable]

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from labjudge.checkers.checker import Check, Checker
+from labjudge.checkers.lines import RIGHT
 from labjudge.checkers.program import ProgramChecker, opinion_of
 from labjudge.domain.cases import Case, Produced
 from labjudge.domain.limits import Limits
@@ -159,6 +160,8 @@ class RecitedCheck:
     interactors: Interactors
 
     def check(self, case: Case, expected: Produced, produced: Produced, checker: Checker) -> Check:
+        if produced is expected:  # the reference's, which the interactor has accepted already
+            return Check(Verdict.ACCEPTED, RIGHT)
         with self.interactors(case.test).started(case) as interactor:
             if produced.stdout:
                 interactor.command.tell(produced.stdout)
