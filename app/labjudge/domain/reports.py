@@ -115,6 +115,8 @@ class Counterexample:
     files: dict[str, Excerpt] = field(default_factory=dict)
     secret: bool = False
     """It is a secret test, or too near one, so only staff see it."""
+    called: bool = False
+    """Other code calls the student's, so running that alone on the input would show nothing."""
 
     def case(self) -> Case | None:
         """None if it is too large to be shown whole."""

@@ -104,6 +104,8 @@ class CounterexampleView:
     output_files: tuple[OutputFile, ...] = ()
     session: Excerpt | None = None
     dialogue: Excerpt | None = None
+    called: bool = False
+    """The student's code is no program of its own: the problem's code or tests call it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,6 +222,7 @@ def _counterexample(example: Counterexample, lang: Lang) -> CounterexampleView:
         message=_words(lang, example.message, seen.detail),
         figures=_figures(seen.figures, lang),
         secret=example.secret,
+        called=example.called,
         marks=seen.marks,
         output_files=seen.output_files,
         session=seen.session,

@@ -38,12 +38,13 @@ def evidence_of(judged: JudgedRun, puzzle: Puzzle | None, limit: int = EXCERPT_B
     expected, actual = excerpt(judged.expected.stdout, limit), excerpt(judged.execution.produced.stdout, limit)
     checker = built_in(judged.checker) if judged.check.verdict.ran_to_its_end else None
     session, dialogue = judged.execution.produced.session, judged.execution.produced.dialogue
-    prints = dialogue is None and judges_stdout(judged.expected)
+    has_output = dialogue is None and getattr(judged.checker, "shows_output", True)
+    prints = has_output and judges_stdout(judged.expected)
     return Evidence(
         args=judged.case.args,
         input=excerpt(judged.case.stdin, limit),
         expected=expected if prints else None,
-        actual=actual if prints or (actual.size and dialogue is None) else None,
+        actual=actual if prints or (actual.size and has_output) else None,
         stderr=excerpt(facts.stderr, limit, size=facts.stderr_size) if facts.stderr else None,
         detail=judged.check.detail,
         figures=(*drawn, *judged.check.figures),

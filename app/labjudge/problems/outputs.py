@@ -48,6 +48,8 @@ class Outputs:
         if execution.failure:
             is_stuck = execution.produced.dialogue is not None and execution.run.facts.exceeded is Exceeded.WALL
             ending = execution.failure.message if is_stuck else how_it_ended(execution.run)
+            if execution.run.facts.succeeded:  # a unit test failed, say
+                ending = execution.failure.detail or execution.failure.message
         elif (check := execution.check) and check.verdict is not Verdict.ACCEPTED:
             ending = say("dialogues.reference_rejected", why=check.staff_note or check.message or "")
         else:

@@ -2,6 +2,7 @@ import ast
 
 import pytest
 
+from labjudge.cli.output.reproduce import reproducing_command
 from labjudge.domain.verdicts import Verdict
 from labjudge.domain.views import Feedback, view
 from labjudge.judge.explaining import explain
@@ -66,6 +67,7 @@ def test_neither_printing_nor_an_object_passes_for_the_value(mean, text, verdict
 def test_a_wrong_value_is_told_of_a_made_up_call_and_never_of_a_secret_one(mean):
     seen = as_the_student_sees(mean(), RIGHT.replace("/", "//"))
     assert "`mean([1, 2])` gave 1, expected 1.5." in seen.counterexample.message
+    assert reproducing_command(seen.counterexample, "python", "student.py") is None
     assert "7771" not in repr(seen)
 
 

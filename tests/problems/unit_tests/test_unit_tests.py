@@ -106,6 +106,7 @@ def test_each_test_has_a_share_and_only_a_sample_has_a_message(python_folder, te
     ]
     assert seen.score == 33.33
     assert says in seen.tests[0].message
+    assert ("double(3)" in seen.tests[0].evidence.input.text, seen.tests[0].evidence.expected) == (True, None)
     assert "7771" not in repr(seen)
 
 
@@ -217,6 +218,17 @@ def test_a_conftest_beside_the_tests_gives_fixtures(python_folder):
     tests = "from doubling import double\ndef test_shown(n, capsys):\n    print(double(n))\n"
     problem = open_problem(python_folder(tests + "    assert capsys.readouterr().out == '10\\n'\n", files=conftest))
     assert [seen_by_student(problem, text).score for text in (RIGHT, SQUARES)] == [100, 0]
+
+
+def test_the_author_is_told_the_assertion_that_the_reference_fails(python_folder):
+    problem = open_problem(python_folder(files={"reference/accepted/doubling.py": SQUARES}))
+    assert "9 != 6" in str(verify(problem).findings[0])
+
+
+def test_the_students_module_may_have_the_name_of_one_in_the_library(python_folder):
+    files = {"reference/accepted/doubling.py": None, "reference/accepted/string.py": RIGHT}
+    problem = open_problem(python_folder(PYTEST.replace("doubling", "string"), files=files))
+    assert seen_by_student(problem, SQUARES).score == 33.33
 
 
 def test_a_test_that_only_the_framework_finds_is_reported(python_folder):

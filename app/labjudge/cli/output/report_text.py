@@ -85,7 +85,7 @@ class _Writer:
     def _counterexample(self, example: CounterexampleView, main_file: str) -> Iterator[str]:
         yield from self._paragraph("secret_example" if example.secret else "smallest_example", example.message)
         streams = {"input": example.input, "expected": example.expected, "actual": example.actual}
-        if (example.output_files or example.dialogue) and not example.expected:
+        if (example.output_files or example.dialogue or example.called) and not example.expected:
             streams = {name: text for name, text in streams.items() if text}
         yield from self._evidence(
             example.args, streams, example.stderr, example.figures, example.verdict, example.marks

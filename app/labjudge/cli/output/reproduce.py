@@ -10,8 +10,8 @@ _ONE_LINE_UP_TO = 200
 
 
 def reproducing_command(example: CounterexampleView, language: str, main_file: str) -> list[str] | None:
-    """Its lines; None if the input is too long to be shown whole, or is an interactor's."""
-    if example.dialogue or any(name == "input" or name.startswith("files/") for name in example.cut):
+    """Its lines; None if the input is too long to be shown whole, or is not the program's own to read."""
+    if example.dialogue or example.called or any(name == "input" or name.startswith("files/") for name in example.cut):
         return None
     if language in _INTERPRETERS:
         program = [_INTERPRETERS[language], main_file]

@@ -107,4 +107,5 @@ class Search:
             return None
         files = {name: excerpt(content, _SHOWN_BYTES) for name, content in failing.case.files}
         evidence = evidence_of(failing, self._problem.puzzle, _SHOWN_BYTES)
-        return Counterexample(failing.check.verdict, evidence, failing.check.message, files, secret)
+        called = any(recipe.main or not recipe.needs_main for recipe in self._problem.task.recipes.values())
+        return Counterexample(failing.check.verdict, evidence, failing.check.message, files, secret, called)

@@ -88,6 +88,7 @@ class Passed:
     """After its first line, an output names the tests that the framework found and labjudge did not."""
 
     shows_output = False
+    """A report has the test and its message, and "passed" beside "failed" would add nothing."""
 
     def check(self, case: Case, expected: bytes, actual: bytes) -> Check:
         if unlisted := printable(expected).split("\n")[1:-1]:
