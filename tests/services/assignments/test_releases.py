@@ -2,9 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from labjudge.services.standings import withholding
+from labjudge.db.tables import base
 from labjudge.worker.worker import Worker
 from tests.fixtures.confined_tas import confine
+from tests.fixtures.databases import on_both_databases
 from tests.fixtures.queue import WRONG, serving
 
 COURSE = "/api/v1/courses/lab"
@@ -12,6 +13,12 @@ ASSIGNMENT = f"{COURSE}/assignments/samotnik"
 PAGE = "/courses/lab/staff/assignments/samotnik"
 PROGRAM = {"file": ("main.py", b"print(1)\n")}
 FORM = {"late_penalty": "5", "late_penalty_per": "day", "counting": "best", "languages": "c", "feedback": "full"}
+
+
+class TwoHoursLater(datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return datetime.now(tz) + timedelta(hours=2)
 
 
 def change(site, address=ASSIGNMENT, **settings):
@@ -26,12 +33,13 @@ def score_seen(site):
     return site.client("student1").get(ASSIGNMENT).json()["standing"]["score"]
 
 
+@on_both_databases
 def test_the_clock_alone_releases_scores_and_comments(site, monkeypatch):
     comments = f"/api/v1/submissions/{site.graded('student1', 40)}/comments"
     site.client("ta1").post(comments, json={"text": "Nearly."})
     change(site, results_at=(datetime.now(UTC) + timedelta(hours=1)).isoformat())
     assert (score_seen(site), site.client("student1").get(comments).json()["total"]) == (None, 0)
-    monkeypatch.setattr(withholding, "now", lambda: datetime.now(UTC) + timedelta(hours=2))
+    monkeypatch.setattr(base, "datetime", TwoHoursLater)
     assert (score_seen(site), site.client("student1").get(comments).json()["total"]) == (40, 1)
 
 
@@ -82,7 +90,7 @@ def test_a_form_that_would_release_results_asks_first(site, visit, path):
 
 def test_the_command_line_withholds_hands_in_and_releases(sums, command_line, tmp_path):
     (program := tmp_path / "main.py").write_bytes(WRONG)
-    holding = ("assignment", "set", "sums", "--hold-results", "--deadline", "2098-01-01")
+    holding = ("assignment", "set", "sums", "--results-at", "2097-01-01", "--deadline", "2098-01-01")
     assert "2 students have a deadline" in command_line(*holding, **sums.env)[2]
     with serving(sums.app) as url, Worker(sums.database, slots=1):
         status, out, _ = command_line(

@@ -14,7 +14,7 @@ from labjudge.services import audit
 from labjudge.services.access import Actor, managed_assignment, staff_assignment
 from labjudge.services.groups import active_students
 from labjudge.services.standings.terms import TermsReader
-from labjudge.services.standings.withholding import is_due_after_release, is_withheld
+from labjudge.services.standings.withholding import is_due_after_release, is_withheld, release_time
 
 _MOST_NAMED = 10
 
@@ -43,7 +43,7 @@ def still_working(db: Db, actor: Actor, course: str, slug: str) -> list[OwnDeadl
 
 
 def due_after_release(db: Db, actor: Actor, assignment: Assignment) -> list[OwnDeadline]:
-    if not (assignment.results_on_hold or assignment.results_at):
+    if release_time(assignment) is None:
         return []
     return [each for each in _deadlines_ahead(db, actor, assignment) if is_due_after_release(assignment, each.deadline)]
 

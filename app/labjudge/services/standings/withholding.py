@@ -43,10 +43,9 @@ def release_time(assignment: Assignment) -> datetime | None:
 
 
 def is_due_after_release(assignment: Assignment, deadline: datetime | None) -> bool:
-    """Whoever has that deadline could upload in time, knowing their results. A release by staff may come at once."""
-    if deadline is None or not (assignment.results_on_hold or assignment.results_at):
-        return False
-    return deadline > max(now(), release_time(assignment) or now())
+    """Whoever has that deadline could upload in time, knowing their results."""
+    release = release_time(assignment)
+    return deadline is not None and release is not None and deadline > max(now(), release)
 
 
 def shown_runs(db: Db, *which: ColumnElement[bool], with_reports: bool = False) -> dict[int, Run]:
