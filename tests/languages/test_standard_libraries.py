@@ -1,5 +1,7 @@
 """Right programs that lean on the system, and so on what the sandbox lets through."""
 
+import os
+
 import pytest
 
 from labjudge.domain.cases import Case
@@ -12,6 +14,10 @@ from labjudge.sandbox.policy import Policy, Quota
 from tests.fixtures.programs import LIMITS, built, printed, run
 
 PRINT_SEVEN = {
+    "stack.c": """#define _GNU_SOURCE
+#include <pthread.h>
+#include <stdio.h>
+int main(void) { pthread_attr_t own; printf("%d", 7 + pthread_getattr_np(pthread_self(), &own)); }""",
     "a.pas": """{$mode objfpc} uses cthreads;
 function work(unused: pointer): ptrint; var f: text;
 begin assign(f, '/dev/stdout'); rewrite(f); write(f, 7); close(f); append(f); close(f); result := 0 end;
@@ -47,6 +53,21 @@ class A { public static void main(String[] a) throws Exception {
 @pytest.mark.parametrize("name", PRINT_SEVEN)
 def test_a_right_program_runs_as_it_does_outside(tier, name):
     assert printed({name: PRINT_SEVEN[name]}) == "7"
+
+
+def test_a_program_is_told_of_two_processors_whatever_the_host_has():
+    source = """#include <iostream>
+#include <thread>
+#include <unistd.h>
+int main() { std::cout << std::thread::hardware_concurrency() << sysconf(_SC_NPROCESSORS_ONLN)
+  << !sysconf(_SC_PAGESIZE); }"""
+    program, cores = built({"a.cpp": source}), os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        with Runner(program) as runner:
+            assert runner.run(Case(), LIMITS).facts.stdout == b"220"
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def test_a_crash_after_a_refused_write_is_told_as_that(tier):

@@ -11,6 +11,7 @@ from labjudge.judge.explanation.edits.findings import lines_to_change
 from labjudge.judge.explanation.exceptions import uncaught_exception
 from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.loops import endless_loop
+from labjudge.judge.explanation.lost_output import lost_output
 from labjudge.judge.explanation.search import Search
 from labjudge.judge.explanation.slips.rerunning import find_slips
 from labjudge.judge.explanation.slips.rules import named_slips
@@ -102,6 +103,8 @@ def _told_of(example: Counterexample, diagnosis: Diagnosis, read_off: TestResult
 def _diagnose(problem: Problem, results: Results) -> Diagnosis | None:
     if not any(result.verdict.is_explicable for _, result in results):
         return None
+    if lost := lost_output([result for _, result in results]):
+        return lost
     if problem.puzzle:
         found = problem.puzzle.diagnose([Observation(test.case(), result) for test, result in results])
         return found or matching_hint(problem, results)

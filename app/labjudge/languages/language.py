@@ -59,7 +59,11 @@ class Crash:
 
 
 def launch_executable(program: Program, toolchain: Toolchain) -> Launch:
-    return Launch(lambda _: [f"./{program.entry}"], executable=frozenset({program.entry}))
+    # For the main thread, that function finds the stack in the program's maps.
+    finds_its_stack = b"pthread_getattr_np\0" in program.files[program.entry]
+    return Launch(
+        lambda _: [f"./{program.entry}"], executable=frozenset({program.entry}), inspects_itself=finds_its_stack
+    )
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

@@ -15,7 +15,12 @@ from labjudge.languages.workspace import SUPPORT
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".inl", ".tpp", ".ipp")
 STAND_INS = ".labjudge"
-READ_ONLY = f"{STAND_INS}/read_only.c"
+CALLS = f"{STAND_INS}/calls.c"
+# Stand-ins for library calls, each with the sign that a program may need it.
+_STAND_IN_CALLS = {
+    "read_only.c": re.compile(r'\bfstream\b(?![>.])|"r[bt]?\+|\bf(?:re)?open\b[^;]{0,300}"[wa][bt+]{0,2}"'),
+    "processors.c": re.compile(r"\b(?:hardware_concurrency|get_nprocs|_SC_NPROCESSORS_(?:ONLN|CONF))\b"),
+}
 
 _INCLUDE = r'(?m)^[ \t]*+#[ \t]*+include[ \t]*+([<"]([^>"\n]{1,300})[>"])'
 _MAIN = r"(?:\b(void|char|short|long|float|double)\s++)?\bmain\s*+\([^(){};]*+\)"
@@ -81,11 +86,9 @@ def lay_out(source: SourceFiles, recipe: Recipe = PLAIN, *, in_c: bool) -> Layou
     parts = [
         place for place in list(places.values())[1:] if extension_of(place) not in HEADERS and place not in included
     ]
-    if any(
-        re.search(r'\bfstream\b(?![>.])|"r[bt]?\+|\bfopen\b[^;]{0,300}"[wa][bt+]{0,2}"', text)
-        for text in source.files.values()
-    ):
-        files[READ_ONLY] = _support("read_only.c")
+    needed = [name for name, sign in _STAND_IN_CALLS.items() if any(map(sign.search, source.files.values()))]
+    if needed:
+        files[CALLS] = "\n".join(map(_support, needed))
     return Layout(files, {place: name for name, place in places.items()}, [places[source.main], *parts], options)
 
 

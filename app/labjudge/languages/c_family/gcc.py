@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from labjudge.domain.limits import MAX_MEMORY_BYTES
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
-from labjudge.languages.c_family.c_sources import READ_ONLY, STAND_INS, Layout, lay_out
+from labjudge.languages.c_family.c_sources import CALLS, STAND_INS, Layout, lay_out
 from labjudge.languages.c_family.checked_builds import attempt_with_checks
 from labjudge.languages.language import Crash, Language, Program, SourceFiles
 from labjudge.languages.names import restore_names
@@ -23,6 +23,8 @@ CODE_FLAGS = (
     *("-fsigned-char", "-fno-stack-protector", "-U_FORTIFY_SOURCE", "-fno-pie", "-pthread"),
 )
 HABITS = ("-include", f"{STAND_INS}/habits.h")
+REFUSED_FREOPEN = "freopen: standard output may not go to "
+"""As support/read_only.c says it."""
 _OTHER_FLAGS = (
     *("-Wformat", "-Wuninitialized", "-fmax-errors=20", "-fdiagnostics-color=never"),
     *("-pipe", "-idirafter", STAND_INS, "-no-pie"),
@@ -43,7 +45,7 @@ def find(tool: str) -> Toolchain | None:
 
 def attempt(workspace: Workspace, toolchain: Toolchain, arguments: Sequence[str], *, whole: bool = True) -> bool:
     """`arguments` end in the files, after a `-x` that names their language."""
-    support = [READ_ONLY, "-ldl"] if READ_ONLY in workspace.staged else []
+    support = [CALLS, "-ldl"] if CALLS in workspace.staged else []
     argv = [str(toolchain.path), *CODE_FLAGS, *_OTHER_FLAGS, *arguments, *support, "-o", ".main", "-lm"]
     return attempt_with_checks(workspace, toolchain, argv, whole=whole)
 
@@ -53,9 +55,9 @@ def build_as_told(language: Language, source: SourceFiles, workspace: Workspace)
     layout = lay_out(source, workspace.recipe, in_c=language.name == "c")
     workspace.stage(layout.files, layout.names)
     compiler, support = str(workspace.toolchain.path), []
-    if READ_ONLY in layout.files:  # labjudge's own code need not satisfy the flags
-        workspace.attempt([compiler, "-x", "c", "-c", READ_ONLY, "-o", ".read_only.o"], whole=False)
-        support = [".read_only.o", "-ldl"]
+    if CALLS in layout.files:  # labjudge's own code need not satisfy the flags
+        workspace.attempt([compiler, "-x", "c", "-c", CALLS, "-o", ".calls.o"], whole=False)
+        support = [".calls.o", "-ldl"]
     units = ["-x", "c" if language.name == "c" else "c++", *layout.units, "-x", "none", *support]
     argv = [compiler, *_NEUTRAL_FLAGS, *layout.options, *units, *(workspace.recipe.flags or ()), "-o", ".main", "-lm"]
     return finish(language, workspace, compiled=attempt_with_checks(workspace, workspace.toolchain, argv, whole=True))

@@ -10,6 +10,7 @@
 #include <string.h>
 
 typedef FILE *Open(const char *, const char *);
+typedef FILE *Reopen(const char *, const char *, FILE *);
 
 FILE *fopen64(const char *path, const char *mode) {
     Open *plain = __extension__(Open *)dlsym(RTLD_NEXT, "fopen64");
@@ -23,3 +24,15 @@ FILE *fopen64(const char *path, const char *mode) {
 }
 
 FILE *fopen(const char *path, const char *mode) { return fopen64(path, mode); }
+
+FILE *freopen64(const char *path, const char *mode, FILE *stream) {
+    Reopen *plain = __extension__(Reopen *)dlsym(RTLD_NEXT, "freopen64");
+    FILE *file = plain(path, mode, stream);
+    int cause = errno;
+    if (!file && path && stream == stdout && (cause == EACCES || cause == EROFS))
+        fprintf(stderr, "freopen: standard output may not go to %.200s\n", path);
+    errno = cause;
+    return file;
+}
+
+FILE *freopen(const char *path, const char *mode, FILE *stream) { return freopen64(path, mode, stream); }
