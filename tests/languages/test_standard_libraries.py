@@ -61,7 +61,7 @@ def test_a_program_is_told_of_two_processors_whatever_the_host_has():
 #include <unistd.h>
 int main() { std::cout << std::thread::hardware_concurrency() << sysconf(_SC_NPROCESSORS_ONLN)
   << !sysconf(_SC_PAGESIZE); }"""
-    program, cores = built({"a.cpp": source}), os.sched_getaffinity(0)
+    program, cores = built({"a.cpp": source}).program, os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
         with Runner(program) as runner:
