@@ -54,7 +54,8 @@ def limits(problem: Problem, lang: Lang) -> str:
             lines.append(say("statement.clean_memory", group=group.title).render(lang))
     if quota := problem.task.policy.quota:
         lines.append(say("writing.quota", count=quota.files, size=quota.file_bytes).render(lang))
-    factors = {each.title: each.allowance(usual).cpu_ms // usual.cpu_ms for each in LANGUAGES.values()}
+    languages = [LANGUAGES[name] for name in problem.task.recipes or LANGUAGES]
+    factors = {each.title: each.allowance(usual).cpu_ms // usual.cpu_ms for each in languages}
     for factor in sorted(set(factors.values()) - {1}):
         titles = [title for title in factors if factors[title] == factor]
         lines.append(say("statement.allowance", languages=titles, factor=factor).render(lang))
