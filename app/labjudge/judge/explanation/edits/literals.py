@@ -75,6 +75,8 @@ def rewrites_of_literal(site: Site, token: Token, wanted: Wanted, editor: Editor
     if len(content) == 1:
         changed.append((content.swapcase(), Rank.LIKELY))
     for text, rank in changed:
+        if not text:  # to remove the statement is the neater edit, where that does as well
+            yield from (removal._replace(rank=rank) for removal in site.rewrites)
         if not is_character or re.fullmatch(r"\\?[ -~]", text):
             yield Rewrite(token.start, token.end, quote + text + quote, rank)
 
