@@ -10,7 +10,7 @@ from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, 
 from labjudge.languages.editing.tokens import Kind, Token, text_at, tokens_of
 from labjudge.languages.workspace import SUPPORT
 
-_DIRECTIVE = r"(?m)^[ \t]*+#(?:\\\n|.)*+"
+_DIRECTIVE = r"(?m)^[ \t]*+#(?:\\\n|.)*"
 _DIALECT = braces.Dialect(
     has_comma_operator=True, wider_types={"int": ("long long", "double"), "float": ("double",), "char": ("int",)}
 )
@@ -69,7 +69,7 @@ def _switch(text: str, site: Site, number: int, variants: Sequence[str]) -> Swit
 def _with_support(text: str) -> str:
     """It follows the first `#include` lines, as a precompiled header must come before any code."""
     head = re.match(
-        r"(?:\s++|#[ \t]*+(?:include|ifndef|define|pragma)(?:\\\n|.)*+)*+", lexing.code_only(text, lexing.C_LIKE)
+        r"(?:\s++|#[ \t]*+(?:include|ifndef|define|pragma)(?:\\\n|.)*)*", lexing.code_only(text, lexing.C_LIKE)
     )
     at = head.end() if head else 0
     return f"{text[:at]}\n{(SUPPORT / 'switch.h').read_text(encoding='utf-8')}{text[at:]}"

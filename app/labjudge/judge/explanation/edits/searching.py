@@ -34,10 +34,8 @@ def mending_edits(problem: Problem, source: Source, report: Report, *, explained
     if not further:
         return ()
     prover = Prover(problem, failed_first, further)
-    builder, may_loop = (
-        Builder(problem.task, editor, budget),
-        any(test.verdict.exceeded_a_limit for test in report.tests),
-    )
+    builder = Builder(problem.task, editor, budget)
+    may_loop = any(test.verdict.exceeded_a_limit for test in report.tests)
     sieve_of = partial(Sieve, builder, tests=tests, further=further, may_loop=may_loop)
     return _Search(sieve_of, prover, budget, further[: _SIFTING_COST // editor.run_cost]).mend(source)
 
