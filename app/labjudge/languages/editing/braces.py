@@ -216,8 +216,9 @@ class _Parser:
             gap = tokens[0].end
             values = [Rewrite(gap, gap, f" = {value}", Rank.COMMON) for value in (0, 1)]
             self.sites.append(Site.for_rewrites(*values, role=Role.NO_VALUE))
-        elif rest := tokens[2:] if text_at(tokens, 1) == "=" else tokens[1:]:
-            self.sites.append(Site.of(Role.FIXED, rest, scope))
+        else:
+            name = next(at for at, token in enumerate(tokens) if token.kind is Kind.WORD)
+            self.sites += [Site.of(Role.FIXED, part, scope) for part in split(tokens[name + 1 :], "=") if part]
 
     def _missing_first_values(self, loop: Sequence[Token], scope: Scope) -> None:
         changed = dict.fromkeys(name.text for name, change in pairwise(loop) if change.text in _CHANGES)

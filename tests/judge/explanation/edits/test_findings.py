@@ -200,6 +200,19 @@ def test_an_edit_that_only_passes_the_tests_is_not_told(problem, small_budget):
     assert not found(problem, spoiled("a.c", *changes))
 
 
+def test_an_edit_that_fits_only_the_lengths_in_a_functions_tests_is_not_told(write_problem):
+    """With lists of up to four items, `// 3` in line 3 would do."""
+    right = """def median(values):
+    ordered = sorted(values)
+    half = len(ordered) // 2
+    return ordered[half] if len(ordered) % 2 else (ordered[half] + ordered[half - 1]) / 2
+"""
+    tests = {"sample/1.in": "median([3, 1, 2])\n", "secret/1.in": "median([4, 1, 2, 9])\n"}
+    problem = open_problem(write_problem("calls = true\n", base=tests | {"reference/accepted/median.py": right}))
+    source = read_upload("median.py", right.replace("- 1", "+ 1").encode(), shapes=problem.task.shapes)
+    assert [finding.line for finding in found(problem, source)] == [4]
+
+
 def test_written_out_answers_get_no_finding(problem, small_budget):
     text = b'n = input()\nprint("Sum:", 35 if n == "3" else 70 if n == "4" else 72)\n'
     assert not found(problem, read_upload("a.py", text))

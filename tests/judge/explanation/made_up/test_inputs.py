@@ -17,7 +17,7 @@ def texts(*tests):
 def test_a_count_still_counts_and_the_list_takes_other_lengths():
     found = [text.split() for text in texts("3\n4 9 2\n", "4\n1 2 3 40\n")]
     assert all(int(count) == len(items) for count, *items in found)
-    assert {len(words) - 1 for words in found} == {1, 2, 3, 4, 5}
+    assert {len(words) - 1 for words in found} == set(range(1, 9))
 
 
 def test_the_sizes_of_a_matrix_stay():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
 from labjudge.checkers.checker import Checker
@@ -12,6 +12,8 @@ from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.made_up.inputs import made_up
+from labjudge.judge.explanation.made_up.longer_lists import with_longer_lists
+from labjudge.problems.calls.made_up import MadeUpCalls
 from labjudge.problems.problem import Problem, Test
 
 MIN_FURTHER = 15
@@ -56,7 +58,10 @@ def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test) -> lis
     known = {trial.case for trial in tests}
     generated = islice(problem.inputs.fresh(), MAX_FURTHER) if problem.inputs else ()
     trials = list(_answered(problem, (case for case in generated if case not in known), model))
-    if not _suffice(trials):
+    if isinstance(problem.inputs, MadeUpCalls):
+        longer = with_longer_lists(trial.case for trial in trials[::2])
+        trials += _answered(problem, [case for case in longer if _may_be_valid(problem, case)], model)
+    elif not _suffice(trials):
         known |= {trial.case for trial in trials}
         cases = (case for case in made_up([trial.case for trial in tests]) if case not in known)
         offered = islice(cases, _MAX_VALIDATED if problem.validator else MAX_FURTHER - len(trials))
@@ -90,12 +95,12 @@ def _may_be_valid(problem: Problem, case: Case) -> bool:
 
 def _answered(problem: Problem, cases: Iterable[Case], model: Test) -> Iterator[Trial]:
     """An input on which the reference or the checker fails is of no use."""
-    timeouts = 0
+    timeouts, limits = 0, replace(model.limits, clean_memory=False)
     for case in cases:
         if timeouts >= _MAX_TIMEOUTS:
             return
         try:
-            trial = Trial(case, problem.answers.solve(case), model.limits, model.checker)
+            trial = Trial(case, problem.answers.solve(case), limits, model.checker)
             check = problem.task.check(case, trial.expected, trial.expected, model.checker)
         except JudgeFailure as failure:
             ending = failure.message.params.get("ending")

@@ -70,8 +70,8 @@ def _is_used_as_operator(site: Site, at: int, other: str) -> bool:
     token, before = site.tokens[at], site.tokens[at - 1]
     if token.kind is Kind.SYMBOL and token.text in ("+", "-", "*"):
         is_unary = at == 0 or (before.kind is Kind.SYMBOL and before.text not in (*CLOSING, "++", "--"))
-        if is_unary or before.text == "return":
-            return other == "+"
+        if is_unary or before.text in ("return", "sizeof"):
+            return token.text == "-" and other == "+"
     if token.text == "+" and any(each.kind is Kind.STRING for each in site.tokens[at - 1 : at + 2]):
         return False
     if other in ("%", "div", "mod"):

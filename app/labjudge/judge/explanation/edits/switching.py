@@ -64,7 +64,8 @@ class SwitchedProgram:
         settings = {"LABJUDGE_SITE": site, "LABJUDGE_VARIANT": variant, "LABJUDGE_STEPS": steps}
         self._runner.environment = {name: str(value) for name, value in settings.items()}
         output_bytes = min(trial.limits.output_bytes, 8 * trial.size + 4096)
-        limits = replace(trial.limits, cpu_ms=min(trial.limits.cpu_ms, _MAX_CPU_MS), output_bytes=output_bytes)
+        cpu_ms = min(trial.limits.cpu_ms, _MAX_CPU_MS)
+        limits = replace(trial.limits, cpu_ms=cpu_ms, output_bytes=output_bytes, clean_memory=False)
         judged = builder.task.judge(self._runner, trial.case, trial.expected, limits, trial.checker)
         if judged.check.verdict in (Verdict.TIME_LIMIT, Verdict.MEMORY_LIMIT):
             builder.budget.left -= _MAX_CPU_MS

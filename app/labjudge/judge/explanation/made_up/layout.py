@@ -8,6 +8,9 @@ from typing import TypeVar
 Lines = list[list[str]]
 Item = TypeVar("Item")
 
+# A list may always grow this long: an edit can fit the few lengths of the tests by luck.
+_SHORT = 8
+
 
 def lines_of(text: str) -> Lines:
     """Split at single spaces, so that joining them gives the same text."""
@@ -51,11 +54,11 @@ class Layout:
     def resized(self, lines: Lines) -> Lines:
         dice = self._dice
         if self._counts_words and (items := _words(lines)[1:]):
-            items = dice.choices(items, k=dice.randint(1, len(items) + 1))
+            items = dice.choices(items, k=dice.randint(1, max(len(items), _SHORT)))
             return [[str(len(items))], items] if len(lines) == 2 else [[str(len(items)), *items]]
         may_be_square = len(lines) > 1 and len(lines) - 1 in (len(lines[1]), len(lines[1][0]))
         if self._counts_lines and len(lines) > 1 and not may_be_square:
-            rows = [list(line) for line in dice.choices(lines[1:], k=dice.randint(1, len(lines)))]
+            rows = [list(line) for line in dice.choices(lines[1:], k=dice.randint(1, max(len(lines) - 1, _SHORT)))]
             return [[str(len(rows))], *rows]
         if not self._shapes_differ or self.has_header:
             return lines
