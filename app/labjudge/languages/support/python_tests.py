@@ -110,8 +110,10 @@ def run_pytest(file: str, name: str, result: Result) -> NoReturn:
         passed = 0
 
         def pytest_sessionstart(self) -> None:
-            """pytest has by now taken the stream for its own report."""
+            """pytest has by now taken the stream for its own report, and loaded the modules that it needs."""
             sys.stdout = sys.__stdout__
+            if not has_conftest:
+                admit_the_students_modules()
 
         def pytest_collection_modifyitems(self, items: list[Any]) -> None:
             result.found = list(dict.fromkeys(map(name_of, items)))
@@ -135,8 +137,9 @@ def run_pytest(file: str, name: str, result: Result) -> NoReturn:
                 result.end("skipped" if report.skipped else "failed", report.longreprtext)
             self.passed += report.when == "call"
 
-    admit_the_students_modules()
     watch, folder = Watch(), str(Path(file).parent)
+    if has_conftest := Path(folder, "conftest.py").exists():
+        admit_the_students_modules()
     sys.stdout = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     options = ["--capture=no", "--tb=native", f"--rootdir={folder}", f"--confcutdir={folder}", "-c", os.devnull]
     unused = [f"-pno:{plugin}" for plugin in ("cacheprovider", "faulthandler", "doctest", "junitxml", "pastebin")]
