@@ -14,6 +14,7 @@ MEMBERS = ANY_USER | {"other_ta": 404}
 AUTHOR_AND_STAFF = MEMBERS | {"student2": 404, "ta_of_b": 404}
 THAT_STUDENT_AND_STAFF = MEMBERS | {"student2": 403}
 STAFF = MEMBERS | {"student1": 403, "student2": 403}
+STUDENTS = MEMBERS | dict.fromkeys(("ta1", "admin", *CONFINED), 403)
 EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
 LEADS = STAFF | dict.fromkeys(CONFINED, 403)
 STAFF_OF_A_SUBMISSION = STAFF | {"student2": 404, "ta_of_b": 404}
@@ -79,6 +80,7 @@ ROUTES = {
     f"POST {COURSE}/links": Route(EVERY_TA, 201, json(lab_group="A", everyone=True)),
     f"POST {COURSE}/roster": Route(LEADS, 200, {"files": {"file": ("class.csv", b"login,name\nnew,New Student\n")}}),
     f"GET {COURSE}/exports/scores": Route(STAFF),
+    f"GET {COURSE}/exports/feedback": Route(STAFF),
     f"GET {COURSE}/exports/sources": Route(STAFF),
     f"POST {COURSE}/exports/links": Route(EVERY_TA, 200, {"params": {"everyone": True}}),
     f"GET {COURSE}/judge-errors": Route(STAFF),
@@ -122,6 +124,21 @@ ROUTES = {
     f"DELETE {STUDENT}/extension": Route(STAFF),
     f"PUT {STUDENT}/extension/dry-run": Route(STAFF, 200, json(deadline=WHEN, extra_attempts=1, reason="Illness")),
     f"DELETE {STUDENT}/extension/dry-run": Route(STAFF),
+    f"GET {ASSIGNMENT}/rubric": Route(MEMBERS),
+    f"PUT {ASSIGNMENT}/rubric": Route(LEADS, 200, json(criteria=[{"name": "Style", "points": 20}])),
+    f"PUT {ASSIGNMENT}/rubric/dry-run": Route(LEADS, 200, json(criteria=[{"name": "Style", "points": 20}])),
+    f"GET {ASSIGNMENT}/marking": Route(STAFF),
+    f"POST {ASSIGNMENT}/marking/keep-back": Route(LEADS),
+    f"POST {ASSIGNMENT}/marking/release": Route(LEADS),
+    f"GET {ASSIGNMENT}/earlier-comments": Route(STAFF),
+    f"PATCH {STUDENT}/rubric-marks": Route(STAFF, 200, json(points={}, note="Tidy.")),
+    f"GET {COURSE}/news": Route(MEMBERS),
+    f"POST {COURSE}/news/seen": Route(MEMBERS, 200, json(digest="none")),
+    f"GET {COURSE}/appeals": Route(MEMBERS),
+    f"POST {ASSIGNMENT}/appeals": Route(STUDENTS, 201, json(text="Why?")),
+    "GET /api/v1/appeals/{id}": Route(AUTHOR_AND_STAFF),
+    "POST /api/v1/appeals/{id}/messages": Route(AUTHOR_AND_STAFF, 201, json(text="Well?")),
+    "POST /api/v1/appeals/{id}/close": Route(STAFF_OF_A_SUBMISSION, 200, json(text="Done.")),
     f"GET {SUBMISSION}": Route(AUTHOR_AND_STAFF),
     f"GET {SUBMISSION}/source": Route(AUTHOR_AND_STAFF),
     f"GET {SUBMISSION}/diff": Route(AUTHOR_AND_STAFF, 200, {"params": {"against": 1}}),
@@ -154,6 +171,7 @@ def furnish(site):
         "submissions": submission,
         "lab-groups": ta.get("/api/v1/courses/lab/lab-groups").json()["items"][0]["id"],
         "comments": ta.post(f"/api/v1/submissions/{submission}/comments", json={"text": "Nearly."}).json()["id"],
+        "appeals": site.client("student1").post(f"{assignment}/appeals", json={"text": "Why?"}).json()["id"],
         "rejudges": ta.post("/api/v1/courses/lab/rejudges", json={}).json()["id"],
         "tokens": site.client("student1").post("/api/v1/me/tokens", json={}).json()["id"],
     }

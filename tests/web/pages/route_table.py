@@ -16,6 +16,7 @@ ANYONE = {}
 SIGNED_IN = {None: SIGN_IN}
 MEMBERS = SIGNED_IN | {"other_student": 404, "other_ta": 404}
 STAFF = MEMBERS | {"student1": 403, "student2": 403}
+STUDENTS = MEMBERS | dict.fromkeys(("ta1", "admin", *CONFINED), 403)
 EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
 LEADS = STAFF | dict.fromkeys(CONFINED, 403)
 LEADS_OF_A_PERSON = LEADS | {"ta_of_b": 404}
@@ -70,6 +71,12 @@ TABLE = {
     f"GET {TASK}/pictures/{{name:path}}": page(MEMBERS),
     f"GET {TASK}/downloads/{{name:path}}": page(MEMBERS),
     f"GET {TASK}/submissions": page(MEMBERS),
+    f"POST {COURSE}/news/seen": action(MEMBERS, dismiss="true"),
+    f"GET {COURSE}/appeals": page(MEMBERS),
+    f"GET {TASK}/appeal": page(MEMBERS),
+    f"POST {TASK}/appeal": action(STUDENTS, text="Why?"),
+    "GET /appeals/{appeal_id}": page(AUTHOR_AND_STAFF),
+    "POST /appeals/{appeal_id}": action(AUTHOR_AND_STAFF, text="Well?"),
     f"GET {SUBMISSION}": page(AUTHOR_AND_STAFF),
     f"GET {SUBMISSION}/progress": page(AUTHOR_AND_STAFF, 204),
     f"GET {SUBMISSION}/source": page(AUTHOR_AND_STAFF),
@@ -82,6 +89,8 @@ TABLE = {
     f"GET {DESK}": page(STAFF),
     f"GET {DESK}/scores": page(STAFF),
     f"GET {DESK}/exports/scores": page(STAFF),
+    f"GET {DESK}/appeals": page(STAFF),
+    f"GET {DESK}/exports/feedback": page(STAFF),
     f"GET {DESK}/exports/sources": page(STAFF),
     f"POST {DESK}/exports/links": action(EVERY_TA, 200, everyone="true"),
     f"GET {DESK}/submissions": page(STAFF),
@@ -113,6 +122,13 @@ TABLE = {
     f"GET {MANAGED}": page(STAFF),
     f"GET {MANAGED}/mistakes": page(STAFF),
     f"POST {MANAGED}/mistakes/{{key}}/note": action(EVERY_TA, text="Look again"),
+    f"GET {MANAGED}/rubric": page(STAFF),
+    f"POST {MANAGED}/rubric": action(LEADS, 200, **{"name-new1": "Style", "points-new1": "10"}),
+    f"GET {MANAGED}/marking": page(STAFF),
+    f"POST {MANAGED}/marking/release": action(LEADS, keep_back="true"),
+    f"GET {MANAGED}/marking/students/{{login}}": page(STAFF),
+    f"POST {MANAGED}/marking/students/{{login}}": action(STAFF, note="Tidy.", submission="1"),
+    f"POST {MANAGED}/marking/students/{{login}}/comments": action(STAFF, text="Why?", submission="1", line="1"),
     f"GET {MANAGED}/settings": page(STAFF),
     f"POST {MANAGED}/settings": action(LEADS, **SETTINGS),
     f"POST {MANAGED}/release": action(LEADS),

@@ -12,7 +12,7 @@ from labjudge.domain.reports import Diagnosis, Explanation
 from labjudge.services.accounts import links, tokens
 from labjudge.services.assignments import assignments
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
-from labjudge.services.teaching import comments, mistakes
+from labjudge.services.teaching import appeals, comments, mistakes
 from labjudge.web.bodies import MAX_BODY_BYTES
 from labjudge.web.pages.browser import csrf
 from labjudge.web.pages.rendering import FORM_ID
@@ -41,7 +41,10 @@ def address(route, site, tmp_path):
     if "/downloads/" in path:
         offered = {"problem.toml": '[build.python]\nfiles = "own"\npublic = "a.png"', "own/a.png": PNG}
         add_problem(site, tmp_path, slug := "squares", offered)
+    # Also so that the lists of appeals have something to give away.
+    appeal = appeals.open_appeal(db, site.actor("student1"), "lab", "samotnik", "Why?")
     makers = {
+        "appeal_id": lambda: appeal.id,
         "submission_id": lambda: second if path.endswith("/retry") else first,
         "secret": lambda: links.create_link(db, ta, "lab", "student1", "").url.rpartition("/")[2],
         "group_id": lambda: 1,

@@ -14,12 +14,12 @@ class Seen:
     """One assignment, as the student could see it at some moment."""
 
     score: float | None = None
-    automatic: float | None = None
+    withheld: bool = False
     submissions: int = 0
     ungraded: int = 0
     deadline: datetime | None = None
     marks: str = ""
-    """A digest of all that staff gave, with their reasons; empty for nothing."""
+    """A digest of the points that staff gave; empty for none."""
     notes: tuple[datetime, ...] = ()
     """When each note on the mistake of the submission that counts was written."""
     comments: tuple[int, ...] = ()

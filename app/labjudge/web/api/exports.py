@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from labjudge.services.scores import exports, source_archive
 from labjudge.services.scores.spreadsheets import MEDIA_TYPES, Format
+from labjudge.services.teaching import feedback_export
 from labjudge.web.api.downloads import attachment
 from labjudge.web.api.shapes import answers_with
 from labjudge.web.dependencies import BaseUrl, Caller, Db, Language
@@ -23,6 +24,14 @@ def export_scores(
 ) -> Response:
     """For Excel in the language asked for: in Polish, a CSV file has semicolons and decimal commas."""
     return attachment(exports.export_scores(db, actor, course, format, lang, lab_group=lab_group))
+
+
+@router.get("/feedback", responses=_SPREADSHEET)
+def export_feedback(
+    db: Db, actor: Caller, lang: Language, course: str, format: Format = "csv", lab_group: str | None = None
+) -> Response:
+    """A row for each note with rubric marks, each comment, and each message of an appeal."""
+    return attachment(feedback_export.export_feedback(db, actor, course, format, lang, lab_group=lab_group))
 
 
 @router.get("/sources", responses=answers_with("application/zip"))

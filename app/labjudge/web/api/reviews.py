@@ -19,6 +19,10 @@ router = APIRouter(prefix="/api/v1", tags=["teaching"])
 
 class NewComment(Body):
     text: str
+    file: str | None = None
+    """By default, the main one."""
+    line: int | None = None
+    """From 1. Without it, the comment is on the whole submission."""
 
 
 @router.get("/courses/{course}/submissions")
@@ -46,7 +50,7 @@ def list_comments(db: Db, actor: Caller, paging: Pages, id: RowId) -> Page[Comme
 @router.post("/submissions/{id}/comments", status_code=201)
 def add_comment(db: Db, actor: Caller, id: RowId, comment: NewComment) -> CommentView:
     """Write to the submission's author, and mark it reviewed."""
-    return comments.add_comment(db, actor, id, comment.text)
+    return comments.add_comment(db, actor, id, comment.text, comment.file, comment.line)
 
 
 @router.delete("/comments/{id}", status_code=204)

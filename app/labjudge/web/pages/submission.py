@@ -111,7 +111,7 @@ def _around_the_report(db: Db, actor: Actor, submission: SubmissionView) -> dict
     return {
         "notes": notes_on(db, actor, submission.id),
         "comments": list_comments(db, actor, submission.id, EVERYTHING).items,
-        "files": _files(db, actor, submission.id),
+        "files": source_listings(db, actor, submission.id),
         "history": history,
         "commented": commented_submissions(db, actor, submission.course),
     }
@@ -130,7 +130,7 @@ def _stage(submission: SubmissionView) -> str:
     return "explaining" if submission.report else "grading"
 
 
-def _files(db: Db, actor: Actor, submission_id: int) -> list[Listing]:
+def source_listings(db: Db, actor: Actor, submission_id: int) -> list[Listing]:
     try:
         program = get_program(db, actor, submission_id)
     except Refusal:  # this host has lost the compiler; the file can still be downloaded

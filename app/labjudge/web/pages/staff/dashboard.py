@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
+from labjudge.db.tables.appeals import AppealState
 from labjudge.services.assignments.assignments import AssignmentView
 from labjudge.services.assignments.schedules import schedules
 from labjudge.services.paging import EVERYTHING, Paging
 from labjudge.services.rejudges.outdated import outdated_submissions
 from labjudge.services.rejudges.preview import awaiting_decision
+from labjudge.services.teaching.appeals import AppealFilter, list_appeals
 from labjudge.services.teaching.judge_errors import judge_errors
 from labjudge.services.teaching.mistakes import MistakeGroup, mistake_groups
 from labjudge.services.teaching.reviews import SubmissionFilter, course_submissions
@@ -37,6 +39,7 @@ def dashboard_page(visit: StaffVisit, group: ChosenGroup) -> Response:
     assignments, summaries = visit.assignments(), assignment_summaries(*visit.in_course, lab_group=group)
     cards = [_card(visit, group, assignment, summaries[assignment.slug]) for assignment in assignments]
     unreviewed = SubmissionFilter(lab_group=group, reviewed=False, counted=True)
+    open_appeals = AppealFilter(lab_group=group, state=AppealState.OPEN)
     return visit.render(
         "dashboard.html",
         "dashboard",
@@ -47,6 +50,7 @@ def dashboard_page(visit: StaffVisit, group: ChosenGroup) -> Response:
         students=cards[0].statistics.students if cards else None,
         latest=course_submissions(*visit.in_course, SubmissionFilter(lab_group=group), _LATEST),
         unreviewed=course_submissions(*visit.in_course, unreviewed, _COUNT_ONLY).total,
+        appeals=list_appeals(*visit.in_course, open_appeals, _COUNT_ONLY).total,
         outdated=outdated_submissions(*visit.in_course, EVERYTHING).items,
         awaiting=awaiting_decision(*visit.in_course),
         failures=judge_errors(*visit.in_course, _COUNT_ONLY, visit.lang).total,

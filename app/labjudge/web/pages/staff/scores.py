@@ -9,6 +9,7 @@ from labjudge.services.scores.exports import export_scores
 from labjudge.services.scores.scores import ScoreRow, class_scores, totals_differ
 from labjudge.services.scores.source_archive import export_sources
 from labjudge.services.scores.spreadsheets import Format
+from labjudge.services.teaching.feedback_export import export_feedback
 from labjudge.web.api.downloads import attachment
 from labjudge.web.pages.staff.ordering import alphabetical, by_family_name, matches
 from labjudge.web.pages.staff.visit import PREFIX, ChosenGroup, PageNumber, StaffVisit, page_of
@@ -49,6 +50,11 @@ def scores_page(
 @router.get("/exports/scores")
 def download_scores_sheet(visit: StaffVisit, format: Format = "xlsx", group: str = "") -> Response:
     return attachment(export_scores(*visit.in_course, format, visit.lang, lab_group=group or None))
+
+
+@router.get("/exports/feedback")
+def download_feedback_sheet(visit: StaffVisit, format: Format = "xlsx", group: str = "") -> Response:
+    return attachment(export_feedback(*visit.in_course, format, visit.lang, lab_group=group or None))
 
 
 @router.get("/exports/sources")
