@@ -21,6 +21,7 @@ from labjudge.services.accounts import passwords
 from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
 from labjudge.services.assignments.assignments import assignments_of
 from labjudge.services.courses import courses, people
+from labjudge.services.demo.marking import begin_marking
 from labjudge.services.demo.programs import Graded, graded_programs
 from labjudge.services.names import plain_words
 from labjudge.services.scores import marks
@@ -73,6 +74,7 @@ def add_made_up_class(db: Db, lang: Lang = "en", progress: Callable[[int, int], 
         for at, student, program in sorted(uploads, key=lambda upload: upload[0]):
             _hand_in(db, student, program, at)
         shown = _teach(db, ta, slugs, lang) or students[0].login
+        begin_marking(db, ta, slugs[0], shown, lang)
         return DemoClass(_with_password(db, TA), _with_password(db, shown))
 
 
