@@ -40,7 +40,7 @@ def edits(page: Callable[..., Response]) -> Callable[[Route], Route]:
                 visit = visit.refreshed()
                 stored = _stored_now(visit, lambda looking: page(looking, **own))
                 if conflicts(form, stored):
-                    return page(visit.refusing(form, EditConflict("edits.conflict")), **own)
+                    return page(visit.refusing(form, EditConflict("conflicts.conflict")), **own)
                 return route(**arguments | {"visit": visit, "form": _as_of_now(form, stored)})
 
         vars(edit)["edits"] = True
