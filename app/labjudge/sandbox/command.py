@@ -34,6 +34,7 @@ class Command(ExitStack):
 
     @property
     def waits(self) -> bool:
+        """Away from a terminal, this also holds for a command that has printed and then computed for long."""
         return self._reply is None
 
     def hear(self) -> bytes:

@@ -3,7 +3,9 @@
  * Its standard input is a pipe, filled from the judge's memory file. Each read is seen first (calls.c). When one finds
  * both the pipe and the file used up, the supervisor passes on all the output, and tells the judge that the command waits.
  * The judge may add to the file, and answers with an Order. Until then the command is measured, but its wall time stands
- * still. Nothing here depends on how soon anything happens. */
+ * still. Nothing here depends on how soon anything happens.
+ *
+ * The judge is also told of output after which a command computes for long, so that it can stop one that has lost already. */
 #include "supervisor.h"
 
 #include <errno.h>
@@ -14,6 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LONG_SILENCE_US = 300 * 1000 }; /* of processor time */
+
 static struct Dialogue {
     int source, ends[2];
     struct stat pipe;
@@ -22,7 +26,9 @@ static struct Dialogue {
     int waits;      /* a read has found nothing */
     int asked;      /* the judge owes an Order */
     int refused;    /* the judge had nothing to add, and will have nothing until the command prints more */
+    int waited_when_asked;
     int64_t printed_when_asked;
+    int64_t silent_since_us; /* processor time at the first look after it last asked; 0 before that look */
 } now;
 
 int start_dialogue(int source) {
@@ -59,7 +65,7 @@ static int is_the_input(pid_t thread, int descriptor) {
 void see_read(pid_t thread, int descriptor) {
     int unread;
     if (ioctl(now.ends[0], FIONREAD, &unread)) die("measuring the input");
-    if (!unread && !now.asked && is_the_input(thread, descriptor)) now.waits = !give_more();
+    if (!unread && is_the_input(thread, descriptor)) now.waits = now.asked || !give_more();
 }
 
 int waits_for_input(void) { return now.waits; }
@@ -72,7 +78,14 @@ void ask_the_judge(int64_t printed) {
     if (now.asked || (now.refused && printed == now.printed_when_asked)) return;
     if (send(JUDGE, &printed, sizeof printed, MSG_NOSIGNAL) < 0) return; /* it has hung up, which watch sees next */
     now.asked = 1;
+    now.waited_when_asked = now.waits;
     now.printed_when_asked = printed;
+    now.silent_since_us = 0;
+}
+
+void mention_late_output(int64_t printed, int64_t cpu_us) {
+    if (!now.silent_since_us) now.silent_since_us = cpu_us;
+    if (printed > now.printed_when_asked && cpu_us - now.silent_since_us > LONG_SILENCE_US) ask_the_judge(printed);
 }
 
 enum Order take_order(void) {
@@ -80,7 +93,8 @@ enum Order take_order(void) {
     if (!now.asked || recv(JUDGE, &order, sizeof order, 0) != sizeof order) return HUNG_UP;
     now.asked = 0;
     now.input_ends = order == END_INPUT;
-    now.waits = now.refused = order != STOP && !give_more();
+    now.waits = now.waits && order != STOP && !give_more();
+    now.refused = now.waits && now.waited_when_asked;
     return order;
 }
 

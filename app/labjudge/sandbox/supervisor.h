@@ -55,6 +55,7 @@ int start_dialogue(int source); /* returns the command's standard input */
 void see_read(pid_t thread, int descriptor);
 int waits_for_input(void), waits_for_the_judge(void), waits_in_vain(void);
 void ask_the_judge(int64_t printed);
+void mention_late_output(int64_t printed, int64_t cpu_us);
 enum Order take_order(void);
 void end_dialogue(void);
 

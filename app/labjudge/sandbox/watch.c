@@ -122,6 +122,11 @@ static int group_is_awake(pid_t group) {
     return awake;
 }
 
+static int64_t processor_time(pid_t child) {
+    clockid_t clock;
+    return clock_getcpuclockid(child, &clock) ? 0 : microseconds(clock);
+}
+
 static enum Stop look_at_usage(pid_t child, const struct Request *request, struct Reply *reply) {
     const char *status = find_thread(child, shows_memory);
     if (status) {
@@ -132,8 +137,7 @@ static enum Stop look_at_usage(pid_t child, const struct Request *request, struc
         if (memory_kib * 1024 > request->memory_bytes) return STOP_MEMORY;
         if (field(status, "\nThreads:") > request->threads) return STOP_THREADS;
     }
-    clockid_t clock;
-    return !clock_getcpuclockid(child, &clock) && microseconds(clock) > request->cpu_ms * 1000 ? STOP_CPU : NOT_STOPPED;
+    return processor_time(child) > request->cpu_ms * 1000 ? STOP_CPU : NOT_STOPPED;
 }
 
 static int has_ended(pid_t child, int child_signals) {
@@ -204,6 +208,8 @@ void watch(pid_t child, const struct Request *request, const struct Streams *str
         if (!reply->stop && waits_for_input()) {
             while (pass_on(streams, request, &printed)) continue;
             if (printed <= request->output_bytes) ask_the_judge(printed);
+        } else if (due && !reply->stop && request->dialogue && !request->terminal) {
+            mention_late_output(printed, processor_time(child));
         }
     }
     reply->wall_us = microseconds(CLOCK_MONOTONIC) - started;

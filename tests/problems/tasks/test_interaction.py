@@ -64,6 +64,14 @@ def test_whoever_failed_first_decides(kind, program, verdict, words):
     assert not words or words in result.message.render("en")
 
 
+def test_a_program_that_has_lost_is_not_left_to_its_limit_and_one_that_thinks_is_not_hurried(kind):
+    folder = kind("interactive", {"problem.toml": 'interactor = "interactor.py"\nlimits.time = 2'})
+    lost = first_test(folder, "print('x', flush=True)\nwhile True: pass")
+    assert (lost.verdict, lost.cpu_ms < 6000) == ("wrong_answer", True)
+    thinks = "import time\ninput(); print(1, flush=True)\nwhile time.process_time() < 0.5: pass\n"
+    assert first_test(folder, thinks + "assert input() == 'higher'; print(7); input()").verdict == "accepted"
+
+
 def test_the_program_reaches_neither_the_test_nor_the_interactor(kind, tier):
     program = "import os; assert not {'test.in', 'feedback', 'interactor.py'} & set(os.listdir()); print(7)"
     assert first_test(kind("interactive"), program).verdict == "accepted"
