@@ -82,6 +82,7 @@ def test_staff_are_warned_of_those_they_look_after_whose_deadline_ends_after_the
 def test_a_form_that_would_release_results_asks_first(site, visit, path):
     change(site, results_on_hold=True, deadline="2098-01-01T00:00")
     site.graded("student1", 40)
+    assert site.client("ta1").get(f"{ASSIGNMENT}/release").json()["total"] == 2
     asked = visit("ta1").post(f"{PAGE}/{path}", FORM)
     assert "This releases the results" in asked.text
     assert "2 students have a deadline" in asked.text

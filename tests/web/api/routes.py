@@ -98,6 +98,7 @@ ROUTES = {
     f"GET {ASSIGNMENT}/settings": Route(STAFF),
     f"PATCH {ASSIGNMENT}/settings": Route(LEADS, 200, json(title="T", deadline=WHEN, attempt_limit=9, late_penalty=5)),
     f"PATCH {ASSIGNMENT}/settings/dry-run": Route(LEADS, 200, json(deadline=WHEN)),
+    f"GET {ASSIGNMENT}/release": Route(STAFF),
     f"POST {ASSIGNMENT}/release": Route(LEADS),
     f"PUT {ASSIGNMENT}/problem": Route(LEADS, 422, {"content": b"no zip"}),
     f"GET {ASSIGNMENT}/versions": Route(STAFF),

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from labjudge.services.assignments import assignment_settings, assignments, publishing, releases, statements
 from labjudge.services.assignments.assignment_settings import AssignmentSettings, SettingsChanges
 from labjudge.services.assignments.assignments import AssignmentView
+from labjudge.services.assignments.releases import OwnDeadline
 from labjudge.services.paging import Page
 from labjudge.web.api.shapes import INERT, Body, answers_with, saved_as
 from labjudge.web.dependencies import Caller, Db, Language, Pages
@@ -77,8 +78,14 @@ def update_settings(db: Db, actor: Caller, course: str, slug: str, changes: Sett
     return assignment_settings.update_settings(db, actor, course, slug, changes)
 
 
+@router.get("/{slug}/release")
+def list_students_still_working(db: Db, actor: Caller, course: str, slug: str, paging: Pages) -> Page[OwnDeadline]:
+    """For staff, before a release: the students whose deadline has not passed."""
+    return paging.of(releases.still_working(db, actor, course, slug))
+
+
 @router.post("/{slug}/release")
 def release_results(db: Db, actor: Caller, course: str, slug: str) -> AssignmentSettings:
-    """For staff: show students their withheld results now. See `due_after_release` in the settings first."""
+    """For staff: show students their withheld results now."""
     releases.release_results(db, actor, course, slug)
     return assignment_settings.get_settings(db, actor, course, slug)

@@ -19,6 +19,7 @@ TYPED = {
     "attempt_limit": "3",
     "counting": "last",
     "feedback": "tests",
+    "results_at": "2099-04-01T12:00",
     "languages": ["pascal", "c"],
     "problem.duplicates": "once",
 }
@@ -39,6 +40,7 @@ def test_every_setting_is_saved_with_its_times_read_across_a_change_of_clocks(si
     assert (now.title, now.hidden, now.accept_late, now.late_penalty) == ("Week 1", True, False, 12.5)
     assert (now.late_penalty_per, now.attempt_limit, now.counting, now.feedback) == ("day", 3, "last", "tests")
     assert (now.languages, now.problem_settings) == (("pascal", "c"), {"duplicates": "once"})
+    assert now.results_at == datetime(2099, 4, 1, 10, tzinfo=UTC)
 
 
 @pytest.mark.parametrize("lang", ["en", "pl"])
