@@ -38,7 +38,7 @@ class Appeal(Base):
     id: Mapped[Id]
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
-    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"))
+    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"), index=True)
     """None if it is about the student's marks in the assignment."""
     state: Mapped[AppealState]
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from labjudge.db.tables.base import Base, CreatedAt, Id, Stored
@@ -16,7 +16,8 @@ class AuditEntry(Base):
     course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))
     """None for a change to the site or to an account."""
     actor_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
-    """None for the command line."""
+    """None for the command line, unless `actor_erased`."""
+    actor_erased: Mapped[bool] = mapped_column(default=False, server_default=false())
     action: Mapped[str]
     assignment_id: Mapped[int | None] = mapped_column(ForeignKey("assignments.id"))
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))

@@ -24,12 +24,17 @@ class TaAccess(StrEnum):
 
 class Course(Base):
     __tablename__ = "courses"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[Id]
     slug: Mapped[str] = mapped_column(unique=True)
     title: Mapped[str]
     time_zone: Mapped[str]
     ta_access: Mapped[TaAccess] = mapped_column(default=TaAccess.EVERYTHING, server_default=TaAccess.EVERYTHING.value)
+    archived: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It can be read, and not changed."""
+    copied_from_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))
+    """If that course is deleted, the one that it was copied from in turn."""
     created_at: Mapped[CreatedAt]
 
 
@@ -46,7 +51,7 @@ class PenaltyPeriod(StrEnum):
 
 class Assignment(Base):
     __tablename__ = "assignments"
-    __table_args__ = (UniqueConstraint("course_id", "slug"),)
+    __table_args__ = (UniqueConstraint("course_id", "slug"), {"sqlite_autoincrement": True})
 
     id: Mapped[Id]
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
@@ -78,6 +83,11 @@ class Assignment(Base):
     """Until then results are withheld from students. A release by staff sets it."""
     results_on_hold: Mapped[bool] = mapped_column(default=False, server_default=false())
     """They are withheld until staff release them, whatever `results_at` says."""
+    outside_total: Mapped[bool] = mapped_column(default=False, server_default=false())
+    position: Mapped[int | None]
+    """Those that have none follow the others, in the order in which they were added."""
+    copied_from_id: Mapped[int | None] = mapped_column(ForeignKey("assignments.id"))
+    """If that assignment is deleted, the one that it was copied from in turn."""
     created_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship()
@@ -93,6 +103,19 @@ class Assignment(Base):
 
     def with_rubric(self, automatic_total: float) -> float:
         return round(automatic_total + self.rubric_points, 6) if self.rubric else automatic_total
+
+
+ASSIGNMENT_ORDER = (Assignment.position.nulls_last(), Assignment.id)
+
+
+class FormerSlug(Base):
+    """An assignment's short name before it was renamed. It still leads there, so no other may take it."""
+
+    __tablename__ = "former_slugs"
+
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), primary_key=True)
+    slug: Mapped[str] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
 
 
 class AssignmentVersion(Base):

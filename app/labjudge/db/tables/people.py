@@ -18,6 +18,7 @@ class Role(StrEnum):
 
 class User(Base):
     __tablename__ = "users"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[Id]
     login: Mapped[str] = mapped_column(unique=True)

@@ -40,7 +40,7 @@ class MovedScore:
 
 class Rejudge(Base):
     __tablename__ = "rejudges"
-    __table_args__ = (UniqueConstraint("course_id", "idempotency_key"),)
+    __table_args__ = (UniqueConstraint("course_id", "idempotency_key"), {"sqlite_autoincrement": True})
 
     id: Mapped[Id]
     course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"))
@@ -70,14 +70,14 @@ class RejudgeItem(Base):
     __tablename__ = "rejudge_items"
 
     rejudge_id: Mapped[int] = mapped_column(ForeignKey("rejudges.id"), primary_key=True)
-    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True, index=True)
     version_digest: Mapped[str] = mapped_column(ForeignKey("problem_versions.digest"))
     problem_settings: Mapped[dict[str, str]] = mapped_column(Stored(dict[str, str]))
     counted: Mapped[bool]
     """It was the student's submission that counts when the rejudge began."""
-    old_run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"))
+    old_run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), index=True)
 
-    new_run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
+    new_run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
     outcome: Mapped[Outcome | None]
     needs_explanation: Mapped[bool] = mapped_column(default=False)
     cpu_ms: Mapped[int] = mapped_column(default=0)
@@ -86,5 +86,5 @@ class RejudgeItem(Base):
     test_old_verdict: Mapped[Verdict | None]
     test_new_verdict: Mapped[Verdict | None]
 
-    replaced_run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
+    replaced_run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
     """What counted just before the rejudge was applied, and counts again if it is undone."""

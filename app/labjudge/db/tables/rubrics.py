@@ -38,6 +38,6 @@ class RubricMarks(Base):
     given: Mapped[dict[str, Given]] = mapped_column(Stored(dict[str, Given]))
     """By the criterion's id."""
     note: Mapped[str]
-    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"))
+    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"), index=True)
     """The one that was read."""
     marker_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))

@@ -35,6 +35,7 @@ class Submission(Base):
         ),
         Index("ix_submissions_stamps", "assignment_id", "stamp"),
         Index(None, "user_id", "created_at"),
+        {"sqlite_autoincrement": True},
     )
 
     id: Mapped[Id]
@@ -95,7 +96,7 @@ class Upload(Base):
 
 
 class Run(Base):
-    """One grading. Runs are only added, never changed."""
+    """One grading. Runs are only added, never changed, and go only with their submission."""
 
     __tablename__ = "runs"
 
