@@ -1,7 +1,8 @@
 """The scores of 1,000 students in 10 assignments, through a real server, with 50,000 submissions and with 500,000.
 
 Every assignment has a deadline, with others for some lab groups, and a penalty by the day; half count the last
-submission. About one submission in ten is late. The results are made up, as scores never read a report.
+submission. About one submission in ten is late. Every student is marked by a rubric in every assignment. The results
+are made up, as scores never read a report.
 A server remembers an assignment's tallies until one of its submissions changes, so it is also timed after such changes.
 """
 
@@ -17,12 +18,15 @@ from benchmarks.timing import medians
 from labjudge.db.database import Db
 from labjudge.db.tables.courses import Counting, PenaltyPeriod
 from labjudge.db.tables.people import Role
+from labjudge.db.tables.rubrics import Given, RubricMarks
 from labjudge.db.tables.submissions import Submission
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR, staff_course
 from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
 from labjudge.services.assignments.assignments import assignments_of
 from labjudge.services.assignments.publishing import add_assignment
+from labjudge.services.scores.criteria import total_for
+from labjudge.services.scores.rubrics import NewCriterion, set_rubric
 
 STUDENTS = 1000
 ASSIGNMENTS = 10
@@ -45,6 +49,7 @@ def measure() -> list[Row]:
         students, (ta,) = enrol(db, Role.STUDENT, STUDENTS), enrol(db, Role.TA, 1)
         assignment_ids = add_assignments(db)
         add_submissions(db, students, assignment_ids, USUAL, chance)
+        add_marks(db, students, chance)
         usual = _timed(db, ta, assignment_ids)
         add_submissions(db, students, assignment_ids, 9 * USUAL, chance)
         tenfold = _timed(db, ta, assignment_ids)
@@ -90,6 +95,18 @@ def add_submissions(
             rows.append(whose | file | {"created_at": at, "verdict": verdict, "score": score})
         with db.writing():
             db.connection().execute(insert(Submission), rows)
+
+
+def add_marks(db: Db, students: list[Member], chance: random.Random) -> None:
+    criteria = [NewCriterion(f"Criterion {number}", 5) for number in range(4)]
+    for assignment in assignments_of(db, staff_course(db, OPERATOR, "lab")):
+        rubric, rows = set_rubric(db, OPERATOR, "lab", assignment.slug, criteria).criteria, []
+        for student in students:
+            given = {each.id: Given(chance.randint(0, 5), each.points) for each in rubric}
+            whose = {"assignment_id": assignment.id, "user_id": student.id}
+            rows.append(whose | {"given": given, "points": total_for(rubric, given), "note": ""})
+        with db.writing():
+            db.connection().execute(insert(RubricMarks), rows)
 
 
 def _timed(db: Db, ta: Member, assignment_ids: list[int]) -> list[float]:

@@ -14,6 +14,7 @@ from labjudge.services.teaching.marking import students_to_mark
 
 _WORTHS = {"names": 5, "structure": 10, "defence": 5}
 _MARKED = 8
+_COMMENTED = {"on_a_condition": ("if ",), "on_a_loop": ("for ", "while ")}
 
 
 def begin_marking(db: Db, ta: Actor, slug: str, first: str, lang: Lang) -> None:
@@ -30,8 +31,9 @@ def begin_marking(db: Db, ta: Actor, slug: str, first: str, lang: Lang) -> None:
         give_marks(db, ta, COURSE, slug, login, {name: worth - chance.randint(0, 2) for name, worth in worths.items()})
         program = get_program(db, ta, submission)
         lines = [line.lstrip() for line in program.files[program.main].split("\n")]
-        loops = [number for number, line in enumerate(lines, 1) if line.startswith(("for ", "while "))]
-        for key, number in zip(("on_first_loop", "on_last_loop"), sorted({*loops[:1], *loops[-1:]}), strict=False):
-            add_comment(db, ta, submission, words(key), line=number)
+        for key, starts in _COMMENTED.items():
+            fitting = [number for number, line in enumerate(lines, 1) if line.startswith(starts)]
+            if fitting:
+                add_comment(db, ta, submission, words(key), line=fitting[0])
     if marked:
         open_appeal(db, actor_of(db, find_user(db, marked[0][0])), COURSE, slug, words("appeal"))
