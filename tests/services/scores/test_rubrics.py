@@ -7,6 +7,9 @@ from sqlalchemy import event, insert
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.db.tables.rubrics import Given, RubricMarks
 from labjudge.services.access import OPERATOR, staff_assignment
+from tests.fixtures.databases import on_both_databases
+
+pytestmark = on_both_databases
 
 COURSE = "/api/v1/courses/lab"
 TASK = f"{COURSE}/assignments/samotnik"

@@ -5,6 +5,9 @@ from labjudge.services.teaching import appeals, comments
 from labjudge.services.teaching.appeals import AppealFilter
 from labjudge.services.teaching.feedback_export import export_feedback
 from tests.fixtures.confined_tas import confine
+from tests.fixtures.databases import on_both_databases
+
+pytestmark = on_both_databases
 
 
 def ask(site, login="student1", submission=None, text="Why?"):

@@ -3,6 +3,9 @@ import pytest
 from labjudge.domain.errors import Refusal
 from labjudge.services.teaching.comments import add_comment, earlier_comments
 from tests.fixtures.confined_tas import confine
+from tests.fixtures.databases import on_both_databases
+
+pytestmark = on_both_databases
 
 TWO_LINES = b"n = 1\r\nprint(n)\r\n"
 

@@ -6,6 +6,9 @@ from labjudge.services.access import OPERATOR
 from labjudge.services.assignments.assignment_settings import update_settings
 from labjudge.services.scores import marks
 from labjudge.services.teaching import appeals, comments, news
+from tests.fixtures.databases import on_both_databases
+
+pytestmark = on_both_databases
 
 TASK = (OPERATOR, "lab", "samotnik")
 
