@@ -16,11 +16,11 @@ from sqlalchemy.orm import contains_eager, joinedload
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import MAX_ID, now
-from labjudge.db.tables.courses import Assignment, Course, TaAccess
+from labjudge.db.tables.courses import Assignment, Course, FormerSlug, TaAccess
 from labjudge.db.tables.lab_groups import LabGroup, TaughtGroup
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.db.tables.submissions import Submission
-from labjudge.domain.errors import Forbidden, NotFound
+from labjudge.domain.errors import Conflict, Forbidden, NotFound
 from labjudge.services.names import lookup_key, shown
 
 
@@ -151,6 +151,17 @@ def lock_course(db: Db, course_id: int) -> None:
     db.execute(select(Course.id).where(Course.id == course_id).with_for_update(key_share=True))
 
 
+def require_not_archived(course: Course) -> None:
+    if course.archived:
+        raise Conflict("access.archived", course=course.title)
+
+
+def is_called(slug: str) -> ColumnElement[bool]:
+    """Of an `Assignment`: that is its short name, or was before it was renamed."""
+    renamed = select(FormerSlug.assignment_id).filter_by(slug=lookup_key(slug))
+    return (Assignment.slug == lookup_key(slug)) | Assignment.id.in_(renamed)
+
+
 def is_visible(assignment: Assignment) -> bool:
     """To students."""
     return not assignment.hidden and (assignment.opens_at is None or assignment.opens_at <= now())
@@ -178,7 +189,7 @@ def managed_assignment(db: Db, actor: Actor, course: str, slug: str) -> Assignme
 
 def _assignment(db: Db, course: str, slug: str) -> Assignment | None:
     found: Assignment | None = db.scalar(_ASSIGNMENT, {"course": lookup_key(course), "slug": lookup_key(slug)})
-    return found
+    return found or db.scalar(select(Assignment).join(Course).where(Course.slug == lookup_key(course), is_called(slug)))
 
 
 def may_read(actor: Actor, course_id: int, author_id: int) -> bool:

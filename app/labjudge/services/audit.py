@@ -9,11 +9,14 @@ from sqlalchemy.orm import aliased
 
 from labjudge.db.database import Db
 from labjudge.db.tables.audit import AuditEntry
-from labjudge.db.tables.courses import Assignment
+from labjudge.db.tables.courses import Assignment, Course
 from labjudge.db.tables.people import User
-from labjudge.services.access import Actor, looked_after, require_admin, staff_course
+from labjudge.services.access import Actor, is_called, looked_after, require_admin, require_not_archived, staff_course
 from labjudge.services.names import lookup_key
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
+
+WHILE_ARCHIVED = {"course.archived", "course.copied", "link.created", "person.erased"}
+"""The actions that an archived course allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +24,13 @@ class AuditView:
     id: int
     created_at: datetime
     actor: str | None
-    """None for the command line."""
+    """None for the command line, unless `actor_erased`."""
     action: str
     assignment: str | None
     user: str | None
     details: dict[str, Any]
     """A value that changed is `{"from": …, "to": …}`."""
+    actor_erased: bool = False
 
 
 def record(
@@ -40,7 +44,13 @@ def record(
     user_id: int | None = None,
     **details: Any,
 ) -> None:
-    """Call it in the transaction that makes the change. An action is named as in `override.set`."""
+    """Call it in the transaction that makes the change. An action is named as in `override.set`.
+
+    As every change to a course comes through here, this is where an archived one refuses it, which rolls it back.
+    """
+    if course_id is not None and action not in WHILE_ARCHIVED:
+        with db.no_autoflush:
+            require_not_archived(db.get_one(Course, course_id))
     db.add(
         AuditEntry(
             course_id=course_id,
@@ -88,14 +98,14 @@ def audit_log(
         .order_by(AuditEntry.id.desc())
     )
     if assignment:
-        query = query.where(Assignment.slug == lookup_key(assignment))
+        query = query.where(is_called(assignment))
     if user:
         query = query.where(subject.login == lookup_key(user))
     if by:
         query = query.where(author.login == lookup_key(by))
     rows, total = paging.fetch(db, query)
     items = [
-        AuditView(entry.id, entry.created_at, who, entry.action, slug, login, entry.details)
+        AuditView(entry.id, entry.created_at, who, entry.action, slug, login, entry.details, entry.actor_erased)
         for entry, who, slug, login in rows
     ]
     return paging.page(items, total)

@@ -60,7 +60,9 @@ class VerdictJob(ClaimedJob):
 
         The lock makes a change that comes now wait for the result, so that the next rejudge finds it.
         """
-        row = db.execute(self._published.with_for_update(read=True, of=Assignment)).one()
+        row = db.execute(self._published.with_for_update(read=True, of=Assignment)).one_or_none()
+        if row is None:  # it was deleted, and its job with it
+            return False
         return _version(db, row.version_digest, row.problem_settings) != self.work.version
 
     def store(self, db: Db, result: Result, worker: str) -> str:

@@ -78,13 +78,15 @@ def _read(file: Path) -> bytes:
 
 
 def _course_with(server: "Client", assignment: str) -> str:
-    courses = [course["slug"] for course in server.items("courses")]
-    offers = {course: [each["slug"] for each in server.items("courses", course, "assignments")] for course in courses}
-    having: list[str] = [course for course, slugs in offers.items() if assignment.lower() in slugs]
+    courses = [course["slug"] for course in server.items("courses") if not course.get("archived")]
+    offers = [(course, each) for course in courses for each in server.items("courses", course, "assignments")]
+    having: list[str] = [
+        course for course, each in offers if assignment.lower() in (each["slug"], *each.get("former_slugs", ()))
+    ]
     if len(having) > 1:
         raise Refusal("remote.which_course", assignment=assignment, courses=having)
     if not having:
-        known = sorted({slug for slugs in offers.values() for slug in slugs})
+        known = sorted({each["slug"] for _, each in offers})
         raise NotFound("remote.no_assignment", assignment=assignment, known=known or ["—"])
     return having[0]
 

@@ -49,6 +49,8 @@ class AssignmentSettings:
     """The same until staff release the results, whatever `results_at` says."""
     due_after_release: list[OwnDeadline]
     """A warning: these students could upload in time, knowing their results."""
+    outside_total: bool
+    """Its score is left out of the course's total."""
 
 
 def _for_students(level: object) -> object:
@@ -78,6 +80,7 @@ class SettingsChanges(TypedDict, total=False):
     line_to_change: bool
     results_at: datetime | None
     results_on_hold: bool
+    outside_total: bool
     problem_settings: dict[str, str]
 
 
@@ -100,6 +103,7 @@ def get_settings(db: Db, actor: Actor, course: str, slug: str) -> AssignmentSett
         line_to_change=assignment.line_to_change,
         results_at=assignment.results_at,
         results_on_hold=assignment.results_on_hold,
+        outside_total=assignment.outside_total,
         due_after_release=due_after_release(db, actor, assignment),
         problem_settings=dict(problem.settings),
         problem_choices=dict(problem.choices),

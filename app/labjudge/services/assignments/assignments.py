@@ -8,8 +8,8 @@ from sqlalchemy.orm import joinedload
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import now
-from labjudge.db.tables.courses import Assignment, Counting, Course, PenaltyPeriod
-from labjudge.domain.messages import Lang
+from labjudge.db.tables.courses import ASSIGNMENT_ORDER, Assignment, Counting, Course, FormerSlug, PenaltyPeriod
+from labjudge.domain.messages import Lang, say
 from labjudge.domain.views import Feedback
 from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.shapes import languages_taken
@@ -53,6 +53,10 @@ class AssignmentView:
     """Its results, from students."""
     results_at: datetime | None
     """When they are or were released. None while that waits for staff."""
+    outside_total: bool
+    """Its score is left out of the course's total."""
+    former_slugs: list[str]
+    """They still lead to it."""
 
 
 def list_assignments(
@@ -73,8 +77,7 @@ def assignment_of_submission(db: Db, actor: Actor, submission_id: int, lang: Lan
 
 
 def assignments_of(db: Db, course: Course) -> list[Assignment]:
-    """In the order in which they were added."""
-    query = select(Assignment).where(Assignment.course_id == course.id).order_by(Assignment.id)
+    query = select(Assignment).where(Assignment.course_id == course.id).order_by(*ASSIGNMENT_ORDER)
     return list(db.scalars(query.options(joinedload(Assignment.version), joinedload(Assignment.course))))
 
 
@@ -84,9 +87,12 @@ def title_of(assignment: Assignment, lang: Lang) -> str:
 
 def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> list[AssignmentView]:
     views = []
+    former = db.scalars(select(FormerSlug).where(FormerSlug.assignment_id.in_([each.id for each in assignments]))).all()
     stood = standings_of(db, actor, assignments, actor.id)
     for assignment, standing, out_of in zip(assignments, stood, scores_out_of(db, assignments, stood), strict=True):
         closed = why_closed(assignment, standing, now())
+        if assignment.course.archived:
+            closed = say("access.archived", course=assignment.course.title)
         views.append(
             AssignmentView(
                 course=assignment.course.slug,
@@ -110,6 +116,8 @@ def _views(db: Db, actor: Actor, assignments: list[Assignment], lang: Lang) -> l
                 score_out_of=out_of,
                 withheld=is_withheld(assignment),
                 results_at=release_time(assignment),
+                outside_total=assignment.outside_total,
+                former_slugs=sorted(each.slug for each in former if each.assignment_id == assignment.id),
                 rubric_points=assignment.rubric_points,
                 marks_kept_back=assignment.marks_kept_since is not None,
             )

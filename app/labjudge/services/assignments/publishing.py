@@ -19,7 +19,7 @@ from labjudge.db.tables.people import User
 from labjudge.domain.errors import Conflict, NotFound, Refusal, TooLarge
 from labjudge.domain.messages import Lang
 from labjudge.services import audit
-from labjudge.services.access import Actor, managed_assignment, managed_course, staff_assignment
+from labjudge.services.access import Actor, is_called, lock_course, managed_assignment, managed_course, staff_assignment
 from labjudge.services.assignments.versions import Progress, open_version, store_version
 from labjudge.services.names import clean_slug, lookup_key, shown
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
@@ -69,8 +69,7 @@ def add_assignment(
 ) -> VersionView:
     """Here and below, a `str` is a bundled problem's name and nothing else; a `Path` is a folder or a zip."""
     found, slug = managed_course(db, actor, course), clean_slug(slug)
-    if has_assignment(db, found, slug):
-        raise Conflict("assignments.exists", course=found.slug, slug=slug)
+    require_free_slug(db, found, slug)
     digest = store_problem(db, problem, progress)
     insert_assignment(db, actor, found, slug, digest, hidden=hidden)
     return get_version(db, actor, course, slug, digest, lang)
@@ -145,7 +144,15 @@ def write_package(db: Db, actor: Actor, course: str, slug: str, digest: str, tar
 
 
 def has_assignment(db: Db, course: Course, slug: str) -> bool:
-    return db.scalar(select(Assignment.id).filter_by(course_id=course.id, slug=lookup_key(slug))) is not None
+    return db.scalar(select(Assignment.id).where(Assignment.course_id == course.id, is_called(slug))) is not None
+
+
+def require_free_slug(db: Db, course: Course, slug: str) -> None:
+    current = db.scalar(select(Assignment.slug).where(Assignment.course_id == course.id, is_called(slug)))
+    if current == slug:
+        raise Conflict("assignments.exists", course=course.slug, slug=slug)
+    if current:
+        raise Conflict("assignments.former_slug", slug=slug, current=current)
 
 
 def store_problem(db: Db, problem: str | Path, progress: Progress | None = None) -> str:
@@ -161,10 +168,10 @@ def store_problem(db: Db, problem: str | Path, progress: Progress | None = None)
 
 def insert_assignment(db: Db, actor: Actor, course: Course, slug: str, digest: str, *, hidden: bool = False) -> None:
     with db.writing():
+        lock_course(db, course.id)
+        require_free_slug(db, course, slug)
         add = db.insert(Assignment).values(course_id=course.id, slug=slug, version_digest=digest, hidden=hidden)
-        assignment_id = db.scalar(add.on_conflict_do_nothing().returning(Assignment.id))
-        if assignment_id is None:
-            raise Conflict("assignments.exists", course=course.slug, slug=slug)
+        assignment_id = db.scalars(add.returning(Assignment.id)).one()
         _attach(db, actor, assignment_id, digest)
         audit.record(db, actor, "assignment.added", course.id, assignment_id=assignment_id, version=digest)
 

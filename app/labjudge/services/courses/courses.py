@@ -28,6 +28,8 @@ class CourseView:
     manages: bool
     """Whether the caller may change its settings, people and problems."""
     sees_whole_class: bool
+    archived: bool
+    """It can be read, and not changed."""
 
 
 @with_config(extra="forbid")
@@ -40,8 +42,8 @@ class CourseChanges(TypedDict, total=False):
 
 
 def list_courses(db: Db, actor: Actor, paging: Paging = FIRST_PAGE) -> Page[CourseView]:
-    """The caller's; for an admin, all."""
-    query = select(Course).order_by(Course.slug)
+    """The caller's; for an admin, all. Archived ones come last."""
+    query = select(Course).order_by(Course.archived, Course.slug)
     rows, total = paging.fetch(db, query if actor.admin else query.where(Course.id.in_(list(actor.roles))))
     return paging.page([_view(course, actor) for (course,) in rows], total)
 
@@ -94,4 +96,5 @@ def _view(course: Course, actor: Actor) -> CourseView:
         course.ta_access,
         actor.manages(course.id),
         actor.sees_whole_class(course.id),
+        course.archived,
     )

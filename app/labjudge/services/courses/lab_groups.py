@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import MAX_ID
-from labjudge.db.tables.courses import Assignment, GroupDeadline
+from labjudge.db.tables.courses import ASSIGNMENT_ORDER, Assignment, GroupDeadline
 from labjudge.db.tables.lab_groups import FormerGroupName, LabGroup, TaughtGroup
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.errors import Conflict, NotFound, Refusal
@@ -89,7 +89,7 @@ def plan_merge(db: Db, actor: Actor, course: str, group_id: int, into: int) -> M
         select(Assignment.slug, GroupDeadline.lab_group, GroupDeadline.deadline)
         .join_from(GroupDeadline, Assignment)
         .where(Assignment.course_id == course_id, GroupDeadline.lab_group.in_((merged.name, kept.name)))
-        .order_by(Assignment.id)
+        .order_by(*ASSIGNMENT_ORDER)
     )
     times: dict[str, dict[str, datetime]] = defaultdict(dict)
     for slug, name, deadline in rows:

@@ -25,6 +25,7 @@ class ScoreColumn:
     """To students: it is open, and not hidden."""
     withheld: bool
     """Its results, from students."""
+    outside_total: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,17 +69,20 @@ def class_scores(
     stood = standings(db, assignments, members)
     columns = [(assignment.id, assignment.slug) for assignment in assignments]
     heads = [
-        ScoreColumn(each.slug, title_of(each, lang), each.max_score, is_visible(each), is_withheld(each))
+        ScoreColumn(
+            each.slug, title_of(each, lang), each.max_score, is_visible(each), is_withheld(each), each.outside_total
+        )
         for each in assignments
     ]
-    visible = [(each, each.slug) for each in assignments if is_visible(each)]
+    in_total = [each.slug for each in assignments if not each.outside_total]
+    visible = [(each, each.slug) for each in assignments if is_visible(each) and not each.outside_total]
     rows = []
     for user_id, login, name, email, student_id, group in students:
         # A student who was moved or deactivated between the two queries is left out, not shown without scores.
         if not columns or (columns[0][0], user_id) in stood:
             own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
             scores = {slug: standing.score for slug, standing in own.items()}
-            in_all = _total(scores.values())
+            in_all = _total(scores[slug] for slug in in_total)
             in_sight = _total(score_in_sight(each, own[slug]) for each, slug in visible)
             rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight))
     return Scores(heads, rows, total, paging.limit, paging.offset)

@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
@@ -24,6 +25,12 @@ from labjudge.services.times import to_local
 _UPLOADS_AT_ONCE = 25
 
 
+class ZipMember(NamedTuple):
+    path: str
+    time: datetime
+    content: bytes
+
+
 def export_sources(
     db: Db, actor: Actor, course: str, *, assignment: str | None = None, lab_group: str | None = None
 ) -> Download:
@@ -33,7 +40,7 @@ def export_sources(
     members = active_students(db, actor, found.id, lab_group)
     counted = [each.submission for _, each in sorted(standings(db, assignments, members).items()) if each.submission]
     name = download_name(course, assignment, lab_group, "sources")
-    return Download(f"{name}.zip", "application/zip", _zipped(db.database, counted, found.time_zone))
+    return Download(f"{name}.zip", "application/zip", zipped(_uploads(db.database, counted, found.time_zone)))
 
 
 class _Pipe(io.RawIOBase):
@@ -51,7 +58,7 @@ class _Pipe(io.RawIOBase):
         return content
 
 
-def _zipped(database: Database, submission_ids: list[int], zone: str) -> Iterator[bytes]:
+def _uploads(database: Database, submission_ids: list[int], zone: str) -> Iterator[ZipMember]:
     uploads = (
         select(Assignment.slug, User.login, Submission.filename, Submission.created_at, Upload.content)
         .join_from(Submission, Assignment)
@@ -59,20 +66,26 @@ def _zipped(database: Database, submission_ids: list[int], zone: str) -> Iterato
         .join(Upload, Upload.submission_id == Submission.id)
         .order_by(Assignment.id, User.id)
     )
+    for start in range(0, len(submission_ids), _UPLOADS_AT_ONCE):
+        with database.session() as db:
+            rows = db.execute(uploads.where(Submission.id.in_(submission_ids[start : start + _UPLOADS_AT_ONCE]))).all()
+        for slug, login, filename, uploaded, content in rows:
+            yield ZipMember(path_in_zip(slug, login, filename), to_local(uploaded, zone), content)
+
+
+def zipped(members: Iterable[ZipMember]) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
-        for start in range(0, len(submission_ids), _UPLOADS_AT_ONCE):
-            with database.session() as db:
-                rows = db.execute(
-                    uploads.where(Submission.id.in_(submission_ids[start : start + _UPLOADS_AT_ONCE]))
-                ).all()
-            for slug, login, filename, uploaded, content in rows:
-                path = "/".join(map(_unpackable, (slug, login, filename)))
-                member = zipfile.ZipInfo(path, to_local(uploaded, zone).timetuple()[:6])
-                member.external_attr = 0o100644 << 16
-                archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+        for member in members:
+            entry = zipfile.ZipInfo(member.path, member.time.timetuple()[:6])
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, member.content, zipfile.ZIP_DEFLATED)
             yield pipe.emptied()
     yield pipe.emptied()
+
+
+def path_in_zip(*names: str) -> str:
+    return "/".join(map(_unpackable, names))
 
 
 def _unpackable(name: str) -> str:

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from labjudge.db.database import Database, Db, open_database
 from labjudge.db.failures import plain_failures
+from labjudge.db.tables.audit import AuditEntry
 from labjudge.db.tables.courses import Course
 from labjudge.db.tables.people import User
 from labjudge.domain.errors import Conflict
@@ -30,7 +31,7 @@ def open_site(settings: Settings | None = None) -> Database:
     database = open_database(settings)
     try:
         with plain_failures(), database.session() as db:
-            if db.scalar(select(Course.id).limit(1)) is None:
+            if _is_new(db):
                 _add_first_course(db)
             read_old_uploads(db)
     except BaseException:
@@ -55,6 +56,12 @@ def add_first_admin(db: Db) -> FirstAdmin | None:
             return None
         audit.record(db, OPERATOR, "admin.added", None, user_id=user_id)
         return FirstAdmin(FIRST_ADMIN, password, create_token(db, OPERATOR, "first start", login=FIRST_ADMIN).token)
+
+
+def _is_new(db: Db) -> bool:
+    """One whose last course was deleted is not."""
+    deleted = select(AuditEntry.id).filter_by(action="course.deleted")
+    return db.scalar(select(Course.id).limit(1)) is None and db.scalar(deleted.limit(1)) is None
 
 
 def _add_first_course(db: Db) -> None:

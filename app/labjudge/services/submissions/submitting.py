@@ -22,7 +22,7 @@ from labjudge.languages.registry import LANGUAGES
 from labjudge.languages.uploads import read_upload
 from labjudge.languages.uploads.stored import Chosen
 from labjudge.services import audit
-from labjudge.services.access import Actor, member_assignment, membership, staff_assignment
+from labjudge.services.access import Actor, member_assignment, membership, require_not_archived, staff_assignment
 from labjudge.services.names import clean_line
 from labjudge.services.standings.standings import standing_of, why_closed
 from labjudge.services.submissions.submissions import get_submission
@@ -75,6 +75,7 @@ def submit(
     with db.writing():
         if earlier := _first_sent(db, actor, submission):
             return earlier
+        require_not_archived(assignment.course)
         if student:
             _refuse_a_flood(db, actor.id)
         if bound and (closed := why_closed(assignment, standing_of(db, actor, assignment, actor.id), at)):

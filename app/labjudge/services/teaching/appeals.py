@@ -16,6 +16,7 @@ from labjudge.domain.errors import Conflict, Forbidden, NotFound, Refusal
 from labjudge.services import audit
 from labjudge.services.access import (
     Actor,
+    is_called,
     may_read,
     member_assignment,
     member_course,
@@ -88,7 +89,7 @@ def list_appeals(
     else:
         query = query.where(Appeal.user_id == actor.id)
     if only.assignment:
-        query = query.where(Assignment.slug == lookup_key(only.assignment))
+        query = query.where(is_called(only.assignment))
     if only.user:
         query = query.where(User.login == lookup_key(only.user))
     if only.state:

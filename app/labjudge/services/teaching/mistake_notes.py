@@ -1,8 +1,9 @@
 """One note on a mistake, for everyone who has made it or makes it later."""
 
+from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.base import now
@@ -72,19 +73,31 @@ def delete_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> None:
             audit.record(db, actor, "note.deleted", assignment.course_id, assignment_id=assignment.id, **details)
 
 
+def replace_examples(db: Db, user_id: int, course_id: int | None = None) -> None:
+    """Before a person's runs are deleted. A note goes with them only if nobody else has made its mistake."""
+    theirs = (
+        select(MistakeNote, Assignment).join_from(MistakeNote, Run).join(Submission, Submission.id == Run.submission_id)
+    )
+    theirs = theirs.join(Assignment, Assignment.id == MistakeNote.assignment_id).where(Submission.user_id == user_id)
+    for note, assignment in db.execute(theirs).all():
+        if course_id in (None, assignment.course_id):
+            with suppress(NotFound):
+                note.example_run_id = _example(db, assignment, note.mistake_key, Submission.user_id != user_id)
+
+
 def _locked_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> tuple[Assignment, MistakeNote | None]:
     assignment = staff_assignment(db, actor, course, slug)
     db.execute(select(Assignment.id).where(Assignment.id == assignment.id).with_for_update(key_share=True))
     return assignment, db.get(MistakeNote, (assignment.id, lookup_key(key)))
 
 
-def _example(db: Db, assignment: Assignment, key: str) -> int:
+def _example(db: Db, assignment: Assignment, key: str, *among: ColumnElement[bool]) -> int:
     """Any run will do, as the group's last member may have mended the mistake while the note was being typed."""
     runs = db.execute(
         select(func.min(Run.id), RunExplanation.mistake_key, Run.outputs_digest)
         .join(Submission, Submission.id == Run.submission_id)
         .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
-        .where(Submission.assignment_id == assignment.id, ~Submission.trial)
+        .where(Submission.assignment_id == assignment.id, ~Submission.trial, *among)
         .group_by(RunExplanation.mistake_key, Run.outputs_digest)
     )
     fitting: list[int] = [run_id for run_id, told, outputs in runs if key in (told, outputs_key(outputs))]
