@@ -3,8 +3,10 @@
 The site is given one past and read through both tables of routes; then it is put back, and given the other.
 """
 
+import io
 import re
 import sqlite3
+import zipfile
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
@@ -122,6 +124,8 @@ def all_that_is_seen(site, visitor):
             seen[f"{method} {address}"] = (
                 (reply.status_code, text, headers) if steady else (reply.status_code, MOMENT.sub("", text))
             )
+    with zipfile.ZipFile(io.BytesIO(client.post("/api/v1/me/data").content)) as data:
+        seen["their data"] = (200, MOMENT.sub("", data.read("data.json").decode()), data.namelist())
     repeat = client.post(
         f"{ASSIGNMENT}/submissions", headers={"Idempotency-Key": "upload 4"}, files={"file": ("main.py", b"print(1)\n")}
     )

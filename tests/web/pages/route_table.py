@@ -24,6 +24,7 @@ AUTHOR_AND_STAFF = MEMBERS | {"student2": 404, "ta_of_b": 404}
 AUTHORS_STAFF = AUTHOR_AND_STAFF | {"student1": 403}
 OWNER = AUTHOR_AND_STAFF | {"ta1": 404, "ta_of_a": 404, "admin": 404}
 ADMINS = dict.fromkeys(ROLES[1:], 403) | SIGNED_IN | {"admin": None}
+ADMINS_IN_A_COURSE = LEADS | {"ta1": 403}
 
 
 class Row(NamedTuple):
@@ -64,6 +65,7 @@ TABLE = {
     "POST /account/password": action(SIGNED_IN, current=PASSWORD, **NEW_PASSWORD),
     "POST /account/tokens": action(SIGNED_IN, 200, name="laptop"),
     "POST /account/tokens/{token_id}/revoke": action(OWNER),
+    "POST /account/data": action(SIGNED_IN, 200),
     f"GET {COURSE}": page(MEMBERS),
     f"GET {TASK}": page(MEMBERS),
     f"POST {TASK}": action(MEMBERS, file=PROGRAM),
@@ -98,6 +100,13 @@ TABLE = {
     f"GET {DESK}/audit": page(STAFF),
     f"GET {DESK}/settings": page(STAFF),
     f"POST {DESK}/settings": action(LEADS, title="New", time_zone="UTC"),
+    f"POST {DESK}/assignment-order": action(LEADS, order="samotnik"),
+    f"POST {DESK}/archived": action(LEADS, archived="true"),
+    f"POST {DESK}/copies": action(ADMINS_IN_A_COURSE, slug="next", shift_days="364"),
+    f"GET {DESK}/delete": page(ADMINS_IN_A_COURSE),
+    f"POST {DESK}/delete": action(ADMINS_IN_A_COURSE, confirm="lab"),
+    f"GET {DESK}/people/{{login}}/remove": page(LEADS),
+    f"POST {DESK}/people/{{login}}/remove": action(LEADS, confirm="student1"),
     f"GET {DESK}/people": page(STAFF),
     f"POST {DESK}/people": action(LEADS, login="new", role="ta"),
     f"POST {DESK}/people/{{login}}/active": action(LEADS_OF_A_PERSON),
@@ -131,6 +140,9 @@ TABLE = {
     f"POST {MANAGED}/marking/students/{{login}}/comments": action(STAFF, text="Why?", submission="1", line="1"),
     f"GET {MANAGED}/settings": page(STAFF),
     f"POST {MANAGED}/settings": action(LEADS, **SETTINGS),
+    f"POST {MANAGED}/rename": action(LEADS, slug="pegs"),
+    f"GET {MANAGED}/delete": page(LEADS),
+    f"POST {MANAGED}/delete": action(LEADS, confirm="samotnik"),
     f"POST {MANAGED}/release": action(LEADS),
     # A real package would be verified, which takes seconds. Only staff get as far as being told that this is none.
     f"GET {DESK}/new-assignment": page(STAFF),
@@ -149,5 +161,9 @@ TABLE = {
     f"POST {DESK}/queue/retry": action(EVERY_TA),
     "GET /admin/courses": page(ADMINS),
     "POST /admin/courses": action(ADMINS, slug="new", time_zone="UTC"),
+    "GET /admin/users": page(ADMINS),
+    "GET /admin/users/{login}": page(ADMINS),
+    "POST /admin/users/{login}/data": action(ADMINS, 200),
+    "POST /admin/users/{login}/erase": action(ADMINS, confirm="student1"),
     "GET /admin/audit": page(ADMINS),
 }

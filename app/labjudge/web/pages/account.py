@@ -1,4 +1,4 @@
-"""A user's own password and API tokens."""
+"""A user's own password, API tokens and data."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -7,13 +7,15 @@ from labjudge.domain.messages import say
 from labjudge.services.access import Actor
 from labjudge.services.accounts import signing_in, tokens
 from labjudge.services.accounts.passwords import MIN_PASSWORD
+from labjudge.services.lifecycle.personal_data import personal_data
 from labjudge.services.paging import EVERYTHING
+from labjudge.web.api.downloads import attachment
 from labjudge.web.dependencies import Address, Db, RowId
 from labjudge.web.errors import status_of
 from labjudge.web.pages.access import SignedIn
 from labjudge.web.pages.browser.cookies import Cookie
 from labjudge.web.pages.fields import NewPassword, Text
-from labjudge.web.pages.rendering import redirect, render
+from labjudge.web.pages.rendering import language_of, redirect, render
 
 router = APIRouter(prefix="/account")
 
@@ -48,6 +50,11 @@ def make_token(request: Request, db: Db, actor: SignedIn, name: Text = "") -> Re
 def revoke_token(request: Request, db: Db, actor: SignedIn, token_id: RowId) -> Response:
     tokens.revoke_token(db, actor, token_id)
     return redirect(request, "/account", say("account_page.revoked"))
+
+
+@router.post("/data")
+def download_data(request: Request, db: Db, actor: SignedIn) -> Response:
+    return attachment(personal_data(db, actor, actor.login, language_of(request)))
 
 
 def _account(request: Request, db: Db, actor: Actor, refusal: Refusal | None = None, new_token: str = "") -> Response:

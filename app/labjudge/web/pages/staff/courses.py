@@ -22,7 +22,7 @@ router = APIRouter()
 
 @router.get(PREFIX + "/settings")
 def course_settings_page(visit: StaffVisit) -> Response:
-    return visit.render("course_settings.html", "course", zones=time_zones().values())
+    return visit.render("course_settings.html", "course", zones=time_zones().values(), assignments=visit.assignments())
 
 
 @router.post(PREFIX + "/settings")

@@ -104,6 +104,7 @@ def _changes(form: Form, before: AssignmentSettings, zone: str) -> SettingsChang
         "line_to_change": form.ticked("line_to_change"),
         "results_at": form.time("results_at", zone, before.results_at),
         "results_on_hold": form.ticked("results_on_hold"),
+        "outside_total": form.ticked("outside_total"),
         "problem_settings": {key: form.text(_PROBLEM + key) for key in keys},
     }
 

@@ -11,7 +11,7 @@ from fastapi import Depends, Query, Request, Response
 from labjudge.db import database
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Lang, Message
-from labjudge.services.access import Actor, staff_course
+from labjudge.services.access import Actor, staff_assignment, staff_course
 from labjudge.services.assignments.assignments import AssignmentView, get_assignment, list_assignments
 from labjudge.services.courses.courses import CourseView, get_course
 from labjudge.services.courses.people import lab_groups, namesakes, own_lab_groups
@@ -101,10 +101,20 @@ def page_of(number: int, size: int = 100) -> Paging:
 def visit_to(request: Request, db: Db, actor: SignedIn, course: str) -> Visit:
     try:
         staff_course(db, actor, course)
+        _use_current_slug(request, db, actor, course)
         return Visit(request, db, actor, get_course(db, actor, course), language_of(request))
     finally:
         # The connection is not held while the request waits for its next thread.
         db.close()
+
+
+def _use_current_slug(request: Request, db: database.Db, actor: Actor, course: str) -> None:
+    """A page knows its forms by their address, and one that was opened before a renaming is sent to the old one."""
+    template = request.scope["route"].path.split("/")
+    if request.method == "POST" and "{slug}" in template:
+        path = request.scope["path"].split("/")
+        path[template.index("{slug}")] = staff_assignment(db, actor, course, request.path_params["slug"]).slug
+        request.scope["path"] = "/".join(path)
 
 
 StaffVisit = Annotated[Visit, Depends(visit_to)]
