@@ -1,5 +1,7 @@
 """Deleting an assignment or a course, archiving a course, and taking a person out of one."""
 
+from typing import Any
+
 from sqlalchemy import select, update
 
 from labjudge.db.database import Db
@@ -107,7 +109,7 @@ def _rows_of(member: Membership) -> Rows:
     return rows
 
 
-def _blank_if_unused(db: Db, member: Membership) -> dict[str, object]:
+def _blank_if_unused(db: Db, member: Membership) -> dict[str, Any]:
     """Left on an account that was made by mistake, a name and an address would clash with the right one's."""
     user = member.user
     elsewhere = select(Membership).where(Membership.user_id == user.id, Membership.course_id != member.course_id)
