@@ -60,4 +60,6 @@ def erase_user(request: Request, db: Db, actor: SignedIn, login: str, form: Sent
 
 def _user_page(request: Request, db: Db, actor: SignedIn, login: str, refused: Refused | None = None) -> Response:
     status = status_of(refused.refusal) if refused else 200
-    return render(request, "staff/user.html", status_code=status, person=preview_erasure(db, actor, login), refused=refused)
+    return render(
+        request, "staff/user.html", status_code=status, person=preview_erasure(db, actor, login), refused=refused
+    )
