@@ -33,6 +33,10 @@ def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="backslashreplace")).hexdigest()
 
 
+def new_secret() -> str:
+    return _PREFIX + secrets.token_urlsafe(32)
+
+
 def holds_a_secret(text: str) -> bool:
     return re.search(_PREFIX + r"[\w-]{43}", text) is not None
 
@@ -41,7 +45,7 @@ def issue(
     db: Db, kind: CredentialKind, user_id: int, *, days: int | None, name: str = "", issuer_id: int | None = None
 ) -> tuple[str, Credential]:
     """The secret is returned this once. Call it while writing."""
-    secret = _PREFIX + secrets.token_urlsafe(32)
+    secret = new_secret()
     created = now()
     credential = Credential(
         kind=kind,

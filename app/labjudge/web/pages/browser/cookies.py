@@ -13,6 +13,8 @@ class Cookie(StrEnum):
     SESSION = "labjudge_session"
     VISITOR = "labjudge_visitor"
     """A random value that protects the forms of someone who has not signed in."""
+    HANDSHAKE = "labjudge_handshake"
+    """A random value by which a browser is known when it comes back from signing in elsewhere."""
     FLASH = "labjudge_flash"
     LANGUAGE = "labjudge_language"
     THEME = "labjudge_theme"
