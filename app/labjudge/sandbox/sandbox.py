@@ -165,7 +165,7 @@ class Sandbox:
             memory_bytes=limits.memory_bytes,
             output_bytes=limits.output_bytes,
             threads=limits.threads,
-            stack_bytes=_COMPILER_STACK_BYTES if policy.builds else limits.memory_bytes,
+            stack_bytes=_stack_bytes(policy, limits),
             address_bytes=address if bound_address_space and not policy.checked else 0,
             file_bytes=quota.file_bytes if quota else limits.output_bytes,
             files=quota.files if quota else UNCOUNTED,
@@ -208,3 +208,10 @@ def _own_failures() -> Iterator[None]:
         yield
     except OSError as error:
         raise JudgeFailure("sandbox.failed", reason=str(error)) from error
+
+
+def _stack_bytes(policy: Policy, limits: Limits) -> int:
+    if policy.builds:
+        return _COMPILER_STACK_BYTES
+    # A sanitizer can report a full stack, but not a run that was ended for its memory.
+    return limits.memory_bytes // 2 if policy.checked else limits.memory_bytes

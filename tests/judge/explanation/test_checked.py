@@ -16,7 +16,8 @@ def c(body, before=""):
 
 
 def cpp(body):
-    return "a.cpp", f"#include <vector>\nint main(int x, char **) {{ std::vector<int> v(2);\n{body}\n}}\n"
+    headers = "#include <vector>\n#include <iostream>\n"
+    return "a.cpp", f"{headers}int main(int x, char **) {{ std::vector<int> v(2); {body}\n}}\n"
 
 
 def pascal(variables, body):
@@ -63,6 +64,8 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (c('sscanf("1", "%d", x);'), "bad_pointer", "it needs its address: `&x`"),
         (c("x = y * 2000000000;"), "overflow", "`2 * 2000000000`, which does not fit in `int`"),
         (c('printf("%d", y / (x - 1));'), "division_by_zero", "Line 3 divides by zero"),
+        (cpp("int *a = new int[2]; std::cin >> a[x + 1];"), "out_of_bounds", OUTSIDE),
+        (cpp("double a[2]; std::cin >> a[x + 1];"), "out_of_bounds", OUTSIDE),
         (cpp("v[x + 1] = 1;"), "out_of_bounds", "Line 3 writes `v[x + 1]`, which is outside `v`."),
         (cpp("return v.at(x + 4);"), "exception", "Line 3 asks for index 5, but the length is 2."),
         (
@@ -141,3 +144,15 @@ def test_a_program_that_passes_by_luck_does_not_run_clean(write_problem, declare
     problem = open_problem(write_problem())
     assert runs_clean(problem, read_upload(name, text.encode()), problem.tests) is clean
     problem.close()
+
+
+def test_an_endless_recursion_is_found_at_its_call(findings):
+    found = findings(*c('printf("%d", f(x));', "int f(int n) {\nreturn n ? f(n + 1) ^ f(n + 2) : 0; }"))
+    assert found[0][:2] == ("recursion", 3)
+
+
+@pytest.mark.parametrize(("printed", "lines"), [("sum(x, y) - 99", [3]), ("(sum(x, y), 99)", [])])
+def test_a_missing_return_in_c_is_told_only_if_the_value_is_used(findings, printed, lines):
+    functions = 'int greet() { printf(" "); }\nint sum(int a, int b) { if (a < 0) return a + b; }\n'
+    found = findings(*c(f'greet(); printf("%d", {printed});', functions))
+    assert [line for code, line, _ in found if code == "missing_return"] == lines

@@ -15,7 +15,7 @@ groups.answers = { points = 60, tests = ["sample", "secret"] }
 groups.memory = { points = 40, tests = ["secret/large"], check = "memory" }
 """
 C_HEADERS = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
-CPP_HEADERS = "#include <iostream>\n#include <vector>\n#include <thread>\n"
+CPP_HEADERS = "#include <iostream>\n#include <sstream>\n#include <thread>\n"
 
 
 def c(body, before="", *, name="a.c", headers=C_HEADERS):
@@ -51,6 +51,8 @@ def judged(write_problem):
         (c("g[x / 4] = 1;", "int g[2], room[999];"), "Line 5 writes `g[x / 4]`, which is outside `g`."),
         (c("int *p = malloc(4); free(p); x = *p;"), "Line 5 uses memory that line 5 has already freed."),
         (cpp("auto *v = new std::vector<int>(9);"), "Memory that line 5 allocates"),
+        (cpp('long *a = new long[2]; std::istringstream("7") >> a[2]; delete[] a;'), "Line 5 writes outside"),
+        (cpp('char *a = new char[2]; std::istringstream in("7"); in >> a[2]; delete[] a;'), "Line 5 writes `a[2]`"),
         (cpp("delete new int[2];"), "`new[]` needs `delete[]`"),
         (pascal("var p: ^longint;", "new(p)"), "Memory that line 5 allocates"),
         (pascal("{$mode objfpc} type T = class end;", "T.Create"), "Memory that line 5 allocates"),
@@ -77,6 +79,7 @@ def test_a_leak_an_overrun_or_a_use_after_free_costs_only_the_memory_group(judge
             "std::ios::sync_with_stdio(false); static std::vector<int> s(9); thread_local std::vector<int> t(9);"
             "try { s.at(9); } catch (...) {} std::vector<int> v(9), none; (void)&none[0]; exit(0);"
         ),
+        cpp('int *a = new int[2]; std::istringstream in("1 2"); for (x = 0; in >> a[x];) x++; delete[] a;'),
         cpp("std::thread([] { std::vector<int> v(9); for (;;) std::this_thread::yield(); }).detach();"),
         pascal(
             "{$mode objfpc}{$H+} uses SysUtils, Classes; var p: ^longint; l: TStringList; h: byte;"

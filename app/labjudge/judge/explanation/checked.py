@@ -119,6 +119,8 @@ def _is_beside_the_point(found: Defect, failing: _Input, builds: CheckedBuilds, 
     """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any number does."""
     if found.code in ("overflow", "division_by_zero") and failing.verdict.exceeded_a_limit:
         return True
+    if found.code == "recursion":  # checks make each call larger, so they can fill a stack that was enough
+        return not failing.verdict.exceeded_a_limit and failing.verdict is not Verdict.RUNTIME_ERROR
     if found.code != "overflow":
         return False
     inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)

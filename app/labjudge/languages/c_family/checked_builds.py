@@ -1,5 +1,6 @@
 """How gcc builds a program that reports its own errors. These options come last, so they win over any others."""
 
+import re
 from collections.abc import Sequence
 
 from labjudge.languages.recipe import Checks
@@ -30,16 +31,30 @@ def checked_options(workspace: Workspace, compiler: Toolchain) -> list[str]:
         case Checks.NONE:
             return ["-s"]
         case Checks.ERRORS:
-            return [*_DEBUG, *_ADDRESSES, *_UNDEFINED, *["-ftrivial-auto-var-init=pattern"] * (compiler.major >= 12)]
+            filling = ["-ftrivial-auto-var-init=pattern"] * (compiler.major >= 12)
+            return [*_DEBUG, *_ADDRESSES, *_UNDEFINED, *filling, *_checked_extraction(workspace, compiler)]
         case Checks.UNSET_VALUES:
             # Older versions of valgrind cannot read DWARF 5.
             return [*_DEBUG, "-gdwarf-4"]
         case Checks.MEMORY:
-            # On its own, as it reads memory that a sanitizer guards, and need not suit the program's dialect.
-            if ".leaks.o" not in workspace.staged:
-                workspace.staged.add(".leaks.o")
-                alone = [str(compiler.path), "-O1", "-x", "c", "-c", ".leaks.c", "-o", ".leaks.o"]
-                workspace.attempt(alone, whole=False, files={".leaks.c": (SUPPORT / "leaks.c").read_bytes()})
+            leaks = ["-Wl,--wrap=exit", *_support_object(workspace, compiler, "leaks")]
             # C++ may end a function without its `return`, as the plain build lets it.
             lenient = ["-fno-unreachable-traps"] * (compiler.major >= 13)
-            return [*_DEBUG, *_ADDRESSES, *lenient, "-Wl,--wrap=exit", "-x", "none", ".leaks.o"]
+            return [*_DEBUG, *_ADDRESSES, *lenient, *leaks, *_checked_extraction(workspace, compiler)]
+
+
+def _checked_extraction(workspace: Workspace, compiler: Toolchain) -> list[str]:
+    if not compiler.version.startswith("g++"):
+        return []
+    names = re.findall(r"(?m)^CHECKED\((\w+),", (SUPPORT / "extraction.c").read_text())
+    return [*(f"-Wl,--wrap={name}" for name in names), *_support_object(workspace, compiler, "extraction")]
+
+
+def _support_object(workspace: Workspace, compiler: Toolchain, name: str) -> list[str]:
+    """Compiled on its own, as it touches memory that a sanitizer guards, and need not suit the program's dialect."""
+    source, compiled = f".{name}.c", f".{name}.o"
+    if compiled not in workspace.staged:
+        workspace.staged.add(compiled)
+        alone = [str(compiler.path), "-O1", "-x", "c", "-c", source, "-o", compiled]
+        workspace.attempt(alone, whole=False, files={source: (SUPPORT / f"{name}.c").read_bytes()})
+    return ["-x", "none", compiled]

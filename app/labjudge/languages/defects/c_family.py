@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from labjudge.domain.errors import JudgeFailure
 from labjudge.languages.defects import sanitizers
 from labjudge.languages.defects.defect import MEMORY_ERRORS, Defect, Rerun
+from labjudge.languages.defects.missing_returns import missing_return
 from labjudge.languages.defects.unset_values import unset_value
 from labjudge.languages.recipe import Checks
 
@@ -29,6 +30,8 @@ def defects(rerun: Rerun) -> Iterator[Defect]:
     if suspect and (unset := unset_value(rerun)) and (not errors or "name" in unset.message.params):
         yield unset
     yield from errors
+    if rerun.source.language.name == "c" and (unreturned := missing_return(rerun)):
+        yield unreturned
 
 
 def _may_follow_from_an_unset_value(error: Defect) -> bool:

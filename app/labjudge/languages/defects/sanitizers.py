@@ -16,6 +16,7 @@ _NUMBER = r"(-?\d{1,20})"
 # Further from an array than this, an access may as well have come from another one.
 _NEAR_BYTES = 16
 _FIRST_PAGE = 4096
+_RECURSIVE_FRAMES = 100
 
 
 def undefined_behaviour(trace: Trace) -> Iterator[Defect]:
@@ -94,6 +95,8 @@ def fatal_error(trace: Trace) -> Defect | None:
         return defect("bad_free", accessed, wording)
     if kind.endswith("-param-overlap"):
         return defect("overlap", accessed)
+    if kind == "stack-overflow":
+        return _recursion(trace, access)
     if kind in ("SEGV", "BUS"):
         if accessed and (name := _scanned_by_value(trace, accessed)):
             return defect("bad_pointer", accessed, "missing_ampersand", name=name)
@@ -105,6 +108,12 @@ def fatal_error(trace: Trace) -> Defect | None:
 
 def _own_line(trace: Trace, stack: str) -> Place | None:
     return next(trace.places(re.findall(_FRAME, stack)), None)
+
+
+def _recursion(trace: Trace, stack: str) -> Defect | None:
+    """The call that is most often on a full stack. One huge local array fills it too."""
+    calls = Counter(trace.places(re.findall(_FRAME, stack)))
+    return defect("recursion", calls.most_common(1)[0][0]) if calls.total() >= _RECURSIVE_FRAMES else None
 
 
 def _scanned_by_value(trace: Trace, place: Place) -> str | None:
