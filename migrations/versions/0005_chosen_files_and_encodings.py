@@ -31,6 +31,7 @@ _POLISH_LETTERS = "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ"
 _NOT_IN_TEXT = "[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]"
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00PK")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
+_NAME_IS_UTF8 = 0x800
 _LARGEST_SOURCE = 2 << 20
 _LARGEST_PROBLEM_FILE = 256 << 20
 
@@ -53,6 +54,7 @@ def _record_uploads(db: sa.Connection) -> None:
         files = _members(io.BytesIO(content), _LARGEST_SOURCE) if content.startswith(_ZIP_MARKS) else [content]
         # UTF-8 is recorded too, as a Python file's `coding:` line was ignored.
         recorded = {_key(file): _encoding(file) for file in files if not file.isascii() or b"\0" in file}
+        recorded |= {_key(name): _encoding_of_name(name) for name in _undeclared_names(content)}
         if recorded:
             db.execute(write, {"id": submission_id, "encodings": json.dumps({"recorded": recorded})})
 
@@ -81,6 +83,19 @@ def _members(archive: IO[bytes], largest: int) -> Iterator[bytes]:
                     yield file.read(member.file_size + 1)
 
 
+def _undeclared_names(content: bytes) -> Iterator[bytes]:
+    """Those in a zip that does not say how it spells them."""
+    with suppress(*_UNREADABLE), zipfile.ZipFile(io.BytesIO(content)) as opened:
+        for member in opened.infolist():
+            if not member.flag_bits & _NAME_IS_UTF8 and not member.filename.isascii():
+                with suppress(UnicodeEncodeError):
+                    yield member.filename.encode("cp437")
+
+
+def _encoding_of_name(name: bytes) -> str:
+    return _utf8_or_most_polish(name, ("cp852", "cp1250", "iso8859-2"))
+
+
 def _key(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -100,10 +115,12 @@ def _encoding(content: bytes) -> str:
     for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
         if high.count(0) > 0.4 * len(high) and 0 not in low:
             return encoding
+    return _utf8_or_most_polish(content, ("cp1250", "iso8859-2"))
+
+
+def _utf8_or_most_polish(content: bytes, code_pages: tuple[str, ...]) -> str:
     with suppress(UnicodeDecodeError):
         content.decode()
         return "utf-8"
     content = content.removeprefix(codecs.BOM_UTF8)
-    return max(
-        ("cp1250", "iso8859-2"), key=lambda page: sum(map(content.decode(page, "replace").count, _POLISH_LETTERS))
-    )
+    return max(code_pages, key=lambda page: sum(map(content.decode(page, "replace").count, _POLISH_LETTERS)))

@@ -1,7 +1,9 @@
+import marshal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from labjudge.domain import cache
 from labjudge.domain.cases import Case
 from labjudge.domain.verdicts import Verdict
 from labjudge.problems.loading import open_problem
@@ -75,3 +77,13 @@ def test_a_test_file_that_has_gone_is_a_judge_error(write_problem):
     problem = open_problem(folder)
     (folder / "secret/large/1.in").unlink()
     assert "secret/large/1.in could not be read" in str(graded(problem, ADDS).failure)
+
+
+def test_a_cached_answer_in_another_format_is_computed_again(write_problem, own_cache):
+    problem = open_problem(write_problem())
+    right = problem.answers.to(problem.tests[0])
+    (entry,) = own_cache.glob("answers/*/*")
+    for other in (b"7\n", marshal.dumps(b"7\n"), marshal.dumps((b"7\n", ())), marshal.dumps((b"7\n",) * 9)):
+        cache.store(entry, other)
+        assert problem.answers.to(problem.tests[0]) == right
+        assert cache.load(entry) != other

@@ -28,3 +28,14 @@ def test_verify_names_an_assumed_code_page_until_the_key_names_the_right_one(tmp
 def test_an_unknown_encoding_is_refused(tmp_path):
     with pytest.raises(Refusal, match="encoding = 'klingon'"):
         in_latin2(tmp_path, 'encoding = "klingon"')
+
+
+def test_a_kattis_package_names_its_code_page_where_the_note_says(write_package):
+    def opened(settings):
+        folder = write_package()
+        (folder / "problem.yaml").write_bytes(f"name: Gęś\n{settings}".encode("iso8859-2"))
+        return open_problem(folder)
+
+    assert "in problem.yaml: “encoding: iso-8859-2”" in str(*opened("").code_page_notes())
+    named = opened("encoding: iso-8859-2")
+    assert (str(named.title), named.code_page_notes(), named.notes) == ("Gęś", (), ())

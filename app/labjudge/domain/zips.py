@@ -3,13 +3,18 @@
 import struct
 import zipfile
 import zlib
+from contextlib import suppress
+from dataclasses import replace
+
+from labjudge.domain.encodings import Encodings
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, NotImplementedError)
 """All the ways in which `zipfile` says that an archive is damaged."""
 
 _ENCRYPTED = 0x1
 _NAME_IS_UTF8 = 0x800
-_POLISH_LETTERS = "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ"
+# The only candidate: a name is too short for statistics, which misread one Polish name in five.
+_DOS_CODE_PAGE = "cp852"
 
 
 def is_encrypted(member: zipfile.ZipInfo) -> bool:
@@ -21,21 +26,13 @@ def unpacks_in_pieces(member: zipfile.ZipInfo) -> bool:
     return member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-def member_name(member: zipfile.ZipInfo) -> str:
-    """With `/` between folders. macOS writes UTF-8 without saying so, and Windows writes its DOS code page."""
-    return _decoded_name(member).replace("\\", "/")
+def member_name(member: zipfile.ZipInfo, encodings: Encodings | None = None) -> str:
+    """With `/` between folders. macOS writes UTF-8 without saying so, and Windows writes its DOS code page.
 
-
-def _decoded_name(member: zipfile.ZipInfo) -> str:
-    if member.flag_bits & _NAME_IS_UTF8:
-        return member.filename
-    try:
-        raw = member.filename.encode("cp437")
-    except UnicodeEncodeError:  # newer Pythons take the name from a Unicode extra field
-        return member.filename
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        # A name is too short for a detector's statistics.
-        readings = (raw.decode(code_page, "replace") for code_page in ("cp852", "cp1250", "iso8859-2"))
-        return max(readings, key=lambda name: sum(map(name.count, _POLISH_LETTERS)))
+    Of `encodings`, only what they record for this very name is used.
+    """
+    name = member.filename
+    if not member.flag_bits & _NAME_IS_UTF8 and not name.isascii():
+        with suppress(UnicodeEncodeError):  # newer Pythons take the name from a Unicode extra field
+            name = replace(encodings or Encodings(), code_page=_DOS_CODE_PAGE).decode(name.encode("cp437")).text
+    return name.replace("\\", "/")

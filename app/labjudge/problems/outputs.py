@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import marshal
-from dataclasses import astuple
+from dataclasses import astuple, fields
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -20,6 +20,9 @@ from labjudge.problems.solutions import read_source
 from labjudge.problems.tasks.task import Task
 from labjudge.sandbox.facts import Exceeded
 
+# Releases that share a cache must not read each other's entries.
+_FORMAT = [(each.name, str(each.type)) for each in fields(Produced)]
+
 
 class Outputs:
     """Safe across threads and processes: an entry appears whole, and one that was damaged is computed again."""
@@ -33,8 +36,8 @@ class Outputs:
     def on(self, case: Case, limits: Limits, occasion: Message) -> Produced:
         """`occasion` says, if the program fails, what it was run on."""
         path = self._folder / _digest(case)
-        if (kept := cache.load(path)) is not None:
-            return Produced(*marshal.loads(kept))
+        if kept := _read(path):
+            return kept
         produced = self.afresh(case, limits, occasion)
         # A full disk only costs time.
         with contextlib.suppress(OSError):
@@ -62,8 +65,16 @@ class Outputs:
     @cached_property
     def _folder(self) -> Path:
         files = self._contents.under(self.name) or [self.name]
-        as_read = ascii((self._contents.digest_of(files), self._contents.encodings, self._task.digest))
+        as_read = ascii((self._contents.digest_of(files), self._contents.encodings, self._task.digest, _FORMAT))
         return cache_dir("answers") / hashlib.sha256(as_read.encode()).hexdigest()
+
+
+def _read(path: Path) -> Produced | None:
+    try:
+        values = marshal.loads(cache.load(path) or b"")
+    except (EOFError, ValueError, TypeError):
+        return None
+    return Produced(*values) if isinstance(values, tuple) and len(values) == len(_FORMAT) else None
 
 
 def _digest(case: Case) -> str:

@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 
 def roster_import(site, tmp_path, content, *options):
     (tmp_path / "list.csv").write_bytes(content)
@@ -23,3 +25,15 @@ def test_an_unclear_list_is_one_line_on_standard_error(site, tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("labjudge: Nothing was imported from list.csv. Row 2:")
     assert done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "options", "env"),
+    [("cp1250", [], {}), ("iso8859-2", [], {"LABJUDGE_CODE_PAGE": "latin2"}), ("cp852", ["--encoding", "cp852"], {})],
+)
+def test_a_list_too_short_to_guess_from_is_read_as_the_site_or_the_option_says(
+    site, command_line, tmp_path, saved_as, options, env
+):
+    (tmp_path / "list.csv").write_bytes("Imie;Nazwisko\nJan;Bąk\n".encode(saved_as))
+    status, printed, _ = command_line("roster", "import", tmp_path / "list.csv", "--json", *options, **site.env, **env)
+    assert (status, json.loads(printed)["students"][0]["name"]) == (0, "Jan Bąk")

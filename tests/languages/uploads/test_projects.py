@@ -47,10 +47,11 @@ def test_a_program_in_a_folder_named_like_a_compilers_is_found():
     assert read({".zad/zad.c": C}).main == "zad.c"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp852", "cp1250"])
-def test_names_are_read_in_the_encodings_that_zip_programs_use(encoding):
-    raw = "łamigłówka żółć.c".encode(encoding)
-    assert read(zipped({"x" * len(raw): C}).replace(b"x" * len(raw), raw)).main == "łamigłówka żółć.c"
+@pytest.mark.parametrize("name", ["łamigłówka żółć.c", "Śliwa.c", "Wąż.c", "Łukasz.c"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp852"])
+def test_names_are_read_in_the_encodings_that_zip_programs_use(encoding, name):
+    raw = name.encode(encoding)
+    assert read(zipped({"x" * len(raw): C}).replace(b"x" * len(raw), raw)).main == name
 
 
 def test_backslashes_separate_folders():

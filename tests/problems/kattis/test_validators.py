@@ -2,7 +2,8 @@ import pytest
 
 from labjudge.domain.cases import Case
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.loading import open_problem
+from labjudge.problems.kattis.programs import scripted_program
+from labjudge.problems.loading import contents_of, open_problem
 from tests.fixtures.problem_folders import ADDS, ADDS_SMALL_NUMBERS, graded, refusal_of
 
 VALIDATOR = """#include <stdio.h>
@@ -106,3 +107,13 @@ def test_every_validator_must_accept(write_package):
 def test_a_legacy_validator_that_is_not_asked_for_is_noted_and_unused(write_package):
     problem = open_problem(write_package(files={"output_validators/a.py": "exit(43)"}))
     assert (graded(problem, ADDS).verdict, problem.notes[0].code) == (Verdict.ACCEPTED, "kattis.validator_ignored")
+
+
+def test_a_scripts_file_is_recoded_only_if_its_name_says_that_it_is_text(write_package):
+    folder, saved = write_package(), "żółć\r\n".encode("utf-16")
+    (folder / "check").mkdir()
+    for name in ("run", "words.txt", "check.h", "table.bin"):
+        (folder / "check" / name).write_bytes(saved)
+    files = scripted_program(contents_of(folder), "check", {}).files
+    assert files["run"] == files["words.txt"] == files["check.h"] == "żółć\n".encode()
+    assert files["table.bin"] == saved

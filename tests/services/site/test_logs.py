@@ -24,3 +24,8 @@ def test_a_secret_that_a_library_quotes_is_hidden(formatter, text):
     error = ValueError(text)
     line = formatter.format(record(text, reason=text, exc_info=(ValueError, error, None)))
     assert ("ter2" in line, line.count("[hidden]")) == (False, 3)
+
+
+def test_a_huge_line_that_an_error_quotes_is_left_out_before_secrets_are_sought():
+    event = record("failed", reason="first\n" + "://:" * 1_000_000 + "\npassword=hunter2")
+    assert json.loads(JsonFormatter().format(event))["reason"] == "first\n[…]\npassword=[hidden]"

@@ -21,3 +21,10 @@ def test_the_largest_list_gets_through_and_a_larger_one_does_not(site):
     padding = (b"," + b"x" * 100_000) * 52
     assert post(site, (b"login,name" + padding + b"\njan,Jan\n").ljust(MAX_CLASS_LIST_BYTES)).status_code == 200
     assert post(site, bytes(4 * MAX_CLASS_LIST_BYTES)).status_code == 413
+
+
+def test_a_named_encoding_is_used_and_an_unknown_one_is_refused(site):
+    content = "name\nJan Bąk\n".encode("iso8859-2")
+    reply = post(site, content, encoding="iso-8859-2").json()
+    assert (reply["students"][0]["name"], reply["assumed_encoding"]) == ("Jan Bąk", None)
+    assert post(site, content, encoding="klingon").json()["code"] == "encodings.unknown"

@@ -52,7 +52,7 @@ def choose_in_upload(
     if is_zip(content):
         from labjudge.languages.uploads.archives import zip_entries
 
-        return choose_in_project(name, zip_entries(name, content), allowed, encodings, shapes)
+        return choose_in_project(name, zip_entries(name, content, encodings), allowed, encodings, shapes)
     decoded = source_text(name, content, encodings)
     if not decoded.text.strip():
         raise Refusal("upload.empty", name=name)

@@ -6,6 +6,7 @@ import stat
 import zipfile
 from functools import partial
 
+from labjudge.domain.encodings import Encodings
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.zips import DAMAGE, is_encrypted, member_name, unpacks_in_pieces
@@ -18,7 +19,7 @@ MAX_UNPACKED_BYTES = 64 * MIB
 _DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
 
 
-def zip_entries(name: str, content: bytes) -> list[Entry]:
+def zip_entries(name: str, content: bytes, encodings: Encodings | None = None) -> list[Entry]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except DAMAGE:
@@ -32,7 +33,7 @@ def zip_entries(name: str, content: bytes) -> list[Entry]:
         raise TooLarge("upload.unpacks_too_large", name=name, limit=MAX_UNPACKED_BYTES)
     entries = []
     for member in members:
-        path = tidy(member_name(member))
+        path = tidy(member_name(member, encodings))
         parts = [part for part in path.split("/") if part not in ("", ".")]
         if parts and (".." in parts or re.match(r"/|[A-Za-z]:/", path)):
             raise Refusal("upload.leaves_folder", name=name, entry=path[:200])

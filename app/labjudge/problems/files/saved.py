@@ -1,13 +1,15 @@
 """A problem's files as they would be had they been saved cleanly: UTF-8 with `\\n`, and no byte order mark."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from labjudge.domain.encodings import Decoded, decode, title_of
-from labjudge.domain.errors import JudgeFailure, TooLarge
+from labjudge.domain.encodings import Decoded, code_page_named, decode, title_of
+from labjudge.domain.errors import JudgeFailure, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.messages import Message, say
 from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.tables import Table
 
 MAX_TEXT_BYTES = MIB
 
@@ -42,11 +44,21 @@ def read_text(contents: Contents, name: str) -> str:
     return _decoded(contents, name, contents.read(name)).text
 
 
-def code_page_notes(contents: Contents) -> tuple[Message, ...]:
+def use_named_code_page(contents: Contents, settings: Table) -> bool:
+    """Whether the settings name one. It then holds for every file that is read."""
+    if (name := settings.text("encoding")) is None:
+        return False
+    if (code_page := code_page_named(name)) is None:
+        raise Refusal("encodings.unknown", name=f"{settings.file}: encoding = {name[:80]!r}")
+    contents.encodings = replace(contents.encodings, code_page=code_page)
+    return True
+
+
+def code_page_notes(contents: Contents, code: str = "encodings.assumed_for_problem") -> tuple[Message, ...]:
     """Of the files that have been read so far."""
     names = sorted(contents.assumed)
     shown = names[:_NAMES_SHOWN] + ["…"] * (len(names) > _NAMES_SHOWN)
-    note = say("encodings.assumed_for_problem", files=shown, code_page=title_of(contents.encodings.code_page))
+    note = say(code, files=shown, code_page=title_of(contents.encodings.code_page))
     return (note,) if names else ()
 
 

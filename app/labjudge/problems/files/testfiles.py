@@ -74,7 +74,11 @@ def read_case(contents: Contents, test: TestFiles, args: tuple[str, ...]) -> Cas
 
 def read_attachment(contents: Contents, name: str) -> bytes:
     """A file for a program's working folder. Any bytes can look like text, so only its name may say that it is."""
-    return read_data(contents, name) if name.lower().endswith(_TEXT_ENDINGS) else read_bytes(contents, name)
+    return read_data(contents, name) if is_text_name(name) else read_bytes(contents, name)
+
+
+def is_text_name(name: str) -> bool:
+    return name.lower().endswith(_TEXT_ENDINGS)
 
 
 def checked_arguments(args: Iterable[str], file: str) -> tuple[str, ...]:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 
 import yaml
 
-from labjudge.domain.errors import Refusal
+from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.messages import Message, say
 from labjudge.problems.files.contents import Contents
-from labjudge.problems.files.saved import read_text
+from labjudge.problems.files.saved import MAX_TEXT_BYTES, read_text
 from labjudge.problems.files.tables import Table, nearest, plain
 
 _NOTHING = ("", "~", "null")
@@ -48,7 +48,22 @@ def read_yaml(contents: Contents, name: str, constants: Mapping[str, str] | None
         return Table(file, {})
     if not isinstance(values, dict):
         raise Refusal("kattis.not_a_map", file=file)
+    _refuse_long_expansion(file, values)
     return Table(file, values)
+
+
+def _refuse_long_expansion(file: str, values: object) -> None:
+    """Aliases of aliases let a few lines stand for gigabytes, which whoever reads the values would walk through."""
+    waiting, size = [values], 0
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict):
+            value = [*value, *value.values()]
+        if isinstance(value, list):
+            waiting += value
+        size += len(value) if isinstance(value, str | list) else 0
+        if size > MAX_TEXT_BYTES:
+            raise TooLarge("kattis.aliases_too_long", file=file, limit=MAX_TEXT_BYTES)
 
 
 def read_ini(contents: Contents, name: str) -> Table:
@@ -58,7 +73,11 @@ def read_ini(contents: Contents, name: str) -> Table:
 
 
 def with_constants(text: str, constants: Mapping[str, str]) -> str:
-    return _CONSTANT.sub(lambda found: constants.get(found[1], found[0]), text) if constants else text
+    if not constants:
+        return text
+    if sum(len(constants.get(name, "")) for name in _CONSTANT.findall(text)) > MAX_TEXT_BYTES:
+        raise TooLarge("kattis.constants_too_long", limit=MAX_TEXT_BYTES)
+    return _CONSTANT.sub(lambda found: constants.get(found[1], found[0]), text)
 
 
 def check_keys(table: Table, decisive: Collection[str], harmless: Collection[str], notes: list[Message]) -> None:

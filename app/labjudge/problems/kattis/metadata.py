@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from labjudge.domain.limits import MAX_MEMORY_BYTES, MIB
 from labjudge.domain.messages import Message, say
 from labjudge.problems.files.contents import Contents
+from labjudge.problems.files.saved import use_named_code_page
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.kattis.documents import check_keys, read_ini, read_yaml, unsupported
 
@@ -19,6 +20,7 @@ _DECISIVE = (
 _HARMLESS = (
     *("name", "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
     *("keywords", "languages", "embargo_until"),
+    "encoding",  # labjudge's own
 )
 _DECISIVE_LIMITS = ("time_limit", "time_multiplier", "time_multipliers", "time_resolution", "memory", "output")
 _OTHER_LIMITS = (
@@ -50,7 +52,10 @@ class Metadata:
 
 
 def read_metadata(contents: Contents, notes: list[Message]) -> Metadata:
-    yaml, ini = read_yaml(contents, "problem.yaml"), read_ini(contents, "domjudge-problem.ini")
+    yaml = read_yaml(contents, "problem.yaml")
+    if use_named_code_page(contents, yaml):
+        yaml = read_yaml(contents, "problem.yaml")
+    ini = read_ini(contents, "domjudge-problem.ini")
     legacy = yaml.choice("problem_format_version", (*_LEGACY, *_NEWER)) in (None, *_LEGACY)
     check_keys(yaml, _DECISIVE, _HARMLESS, notes)
     check_keys(yaml.table("limits"), _DECISIVE_LIMITS, _OTHER_LIMITS, notes)

@@ -56,6 +56,7 @@ def read_package(contents: Contents) -> Problem:
 
     folder = next((each for each in _STATEMENT_FOLDERS if find_statements(contents, each, "problem")), "statement/")
     statements = find_statements(contents, folder, "problem")
+    assumed = partial(code_page_notes, contents, "encodings.assumed_for_package")
     problem = Problem(
         name=contents.name,
         title=_title(contents, metadata, statements),
@@ -70,7 +71,7 @@ def read_package(contents: Contents) -> Problem:
         gives_up_early=rule is None,
         imported=True,
         notes=tuple(notes[-MAX_NOTES:]),
-        code_page_notes=partial(code_page_notes, contents),
+        code_page_notes=tuple if "encoding" in metadata.yaml else assumed,
         task=task,
         validator=validator,
         solver=partial(solver.on, limits=limits, occasion=say("problems.on_generated", args="-")) if solver else None,

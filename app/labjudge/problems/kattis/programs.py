@@ -17,8 +17,8 @@ from labjudge.domain.limits import MIB
 from labjudge.domain.paths import cache_dir
 from labjudge.domain.text import excerpt
 from labjudge.problems.files.contents import Contents
-from labjudge.problems.files.saved import read_data
-from labjudge.problems.files.testfiles import read_attachment
+from labjudge.problems.files.saved import read_bytes, read_data
+from labjudge.problems.files.testfiles import is_text_name, read_attachment
 from labjudge.problems.kattis.documents import with_constants
 from labjudge.problems.solutions import read_source
 from labjudge.problems.tasks.task import Task
@@ -35,6 +35,8 @@ _PYTHON_2 = re.compile(r"""\A#!.*python2|^[ \t]*print[ \t]+["'\w]|(?<![\w.])(?:r
 _BOTH_PYTHONS = re.compile(r"\A#!.*python3|\b(?:raw_input|xrange) *=|def (?:raw_input|xrange)\b")
 # What the format promises to a script. The sandbox allows no `chmod`, and every file that a build leaves may be run.
 _TOOLS = {"cc": 'exec gcc "$@"', "c++": 'exec g++ "$@"', "python": 'exec python3 "$@"', "chmod": "exit 0"}
+_SCRIPT_NAMES = ("build", "run", "makefile")
+_SCRIPT_ENDINGS = (".sh", ".bash", ".awk", ".pl", ".mk")
 _PATH = ".tools:/usr/bin:/bin"
 
 
@@ -73,14 +75,24 @@ def scripted_program(contents: Contents, name: str, constants: Mapping[str, str]
     _check_size(contents, name)
     files = {f".tools/{tool}": f"#!/bin/sh\n{line}\n".encode() for tool, line in _TOOLS.items()}
     for file in contents.under(name):
-        text = with_constants(read_data(contents, file).decode(errors="surrogateescape"), constants)
-        files[file[len(name) + 1 :]] = text.encode(errors="surrogateescape")
+        files[file[len(name) + 1 :]] = _scripts_file(contents, file, constants)
     files = _after_build(name, files) if "build" in files else files
     if "run" not in files:
         raise JudgeFailure("kattis.no_run", name=name)
     files["feedback/.empty"] = b""
     launch = Launch(lambda limits: _command("run", files), {"PATH": _PATH}, executable=frozenset(files))
     return Program(replace(LANGUAGES["c"], launch=lambda *_: launch, spare_threads=48), files, "run")
+
+
+def _scripts_file(contents: Contents, file: str, constants: Mapping[str, str]) -> bytes:
+    """Any bytes can look like text, so only a file's name may say that it is."""
+    from labjudge.languages.registry import is_source_name
+
+    name = file.rpartition("/")[2].lower()
+    if not (name in _SCRIPT_NAMES or name.endswith(_SCRIPT_ENDINGS) or is_source_name(name) or is_text_name(name)):
+        return read_bytes(contents, file)
+    text = with_constants(read_data(contents, file).decode(errors="surrogateescape"), constants)
+    return text.encode(errors="surrogateescape")
 
 
 def _check_size(contents: Contents, name: str) -> None:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 
 from labjudge.domain.cases import Case
-from labjudge.domain.encodings import code_page_named
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import Lang, Message, say, verbatim
@@ -16,7 +15,7 @@ from labjudge.languages.shapes import Shapes
 from labjudge.problems.answers import AnswerFiles, ComputedAnswers
 from labjudge.problems.files.contents import Contents
 from labjudge.problems.files.roots import MANIFEST
-from labjudge.problems.files.saved import code_page_notes, read_text
+from labjudge.problems.files.saved import code_page_notes, read_text, use_named_code_page
 from labjudge.problems.files.tables import Table, suggestion
 from labjudge.problems.files.testfiles import TestFiles, gather, read_case, split_arguments
 from labjudge.problems.groups import Plan, read_plan
@@ -35,6 +34,9 @@ from labjudge.problems.statements.statement import find_picture, find_statements
 from labjudge.problems.tasks.task import Task
 from labjudge.puzzles.puzzle import Puzzle
 
+# tomllib's time and memory grow with the square of a dotted key's parts.
+MAX_KEY_PARTS = 32
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*+){{{MAX_KEY_PARTS}}}""")
 _KEYS = (
     "encoding",
     "title",
@@ -186,18 +188,14 @@ def _with_rules(task: Task, manifest: Table) -> Task:
 
 def _in_its_encoding(contents: Contents, manifest: Table) -> Table:
     """The code page that it names holds for every file, so it is read once more itself."""
-    name = manifest.text("encoding")
-    if name is None:
-        return manifest
-    if (code_page := code_page_named(name)) is None:
-        raise Refusal("encodings.unknown", name=f"{manifest.file}: encoding = {name[:80]!r}")
-    contents.encodings = replace(contents.encodings, code_page=code_page)
-    return _manifest(contents)
+    return _manifest(contents) if use_named_code_page(contents, manifest) else manifest
 
 
 def _manifest(contents: Contents) -> Table:
     file = contents.file(MANIFEST) or MANIFEST
     text = read_text(contents, file)
+    if _DEEP_KEY.search(text):
+        raise Refusal("problems.key_too_deep", file=file, limit=MAX_KEY_PARTS)
     try:
         return Table(file, tomllib.loads(text), homes=_HOMES)
     except (ValueError, RecursionError) as error:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from labjudge.db.database import Db
 from labjudge.db.tables.people import Membership, Role, User
 from labjudge.domain.bounded import bounded
-from labjudge.domain.encodings import title_of
+from labjudge.domain.encodings import code_page_of_programs, title_of
 from labjudge.domain.errors import Conflict, Refusal
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
@@ -110,7 +110,8 @@ def import_roster(
     run, it must roll that step back.
     """
     course_id = managed_course(db, actor, course).id
-    listed = bounded(partial(read_class_list, shown(filename), content, sheet, encoding), READING_SECONDS)
+    read = partial(read_class_list, shown(filename), content, sheet, encoding, code_page_of_programs())
+    listed = bounded(read, READING_SECONDS)
     make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
     plans = [make_plan()] if dry_run else []
 

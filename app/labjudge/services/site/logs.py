@@ -12,7 +12,9 @@ from labjudge.domain.text import printable
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 _QUIET = ("alembic", "httpx", "httpcore", "multipart", "python_multipart", "sqlalchemy", "psycopg", "uvicorn.access")
 # Nothing here logs a secret on purpose. This catches one that a library quotes in an error.
-_SECRETS = re.compile(r"(?i)(bearer\s+|password=|://[^/\s:@]*:(?=\S*@))(?:\S+(?=@)|[^\s'\"]+)")
+# An error may quote a user's text too, so the search for an `@` is bounded.
+_SECRETS = re.compile(r"(?i)(bearer\s+|password=|://[^/\s:@]*:(?=\S{0,2000}@))(?:\S{1,2000}(?=@)|[^\s'\"]+)")
+_LONGEST_VALUE = 32_000
 
 
 def configure_logs(settings: Settings) -> None:
@@ -52,7 +54,12 @@ class TextFormatter(JsonFormatter):
 
 
 def _safe(value: object) -> object:
-    return value if isinstance(value, int | float | None) else _SECRETS.sub(r"\1[hidden]", str(value))
+    if isinstance(value, int | float | None):
+        return value
+    text, half = str(value), _LONGEST_VALUE // 2
+    if len(text) > _LONGEST_VALUE:  # cut between lines, as half a secret would not be recognised
+        text = "\n".join([*text[:half].split("\n")[:-1], "[…]", *text[-half:].split("\n")[1:]])
+    return _SECRETS.sub(r"\1[hidden]", text)
 
 
 def _word(value: object) -> str:

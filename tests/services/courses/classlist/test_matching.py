@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -38,3 +39,10 @@ def test_no_account_goes_to_two_students_or_to_one_whom_nothing_vouches_for(acco
             pairs = [(student.login, login), (student.email, account.email), (student.student_id, account.student_id)]
             agreeing = sum(listed is not None and listed == stored for listed, stored in pairs)
             assert agreeing >= 2 or set(student.name.split()) & set(account.name.split())
+
+
+def test_hundreds_of_one_name_are_refused_before_each_is_compared_with_each():
+    students = [ListedStudent(row, "Jan Kos") for row in range(201)]
+    assert match("list.csv", students[:3], []).logins == ["jan.kos", "jan.kos-2", "jan.kos-3"]
+    with pytest.raises(UnclearList, match="more than 200 students are called"):
+        match("list.csv", students, [])

@@ -1,15 +1,17 @@
 """Which account, if any, each listed student already has. Two people are never taken for one on a guess."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import Message, say
 from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
 from labjudge.services.names import MAX_LOGIN, name_words, number_key, plain_words
+
+MAX_NAMESAKES = 200
 
 
 @dataclass(slots=True)
@@ -41,6 +43,7 @@ def match(
     corrected: Collection[tuple[int, str]] = (),
 ) -> Matching:
     """`corrected` settles doubts: each pair is a row, and the login of the student whose number it corrects."""
+    _refuse_a_crowd_of_namesakes(file, students)
     directory = _Directory(accounts)
     found: dict[int, Account] = {}
     problems: dict[int, Message] = {}
@@ -67,9 +70,10 @@ def match(
         raise UnclearList(file, [problems[row] for row in sorted(problems)])
     taken = {*directory.logins, *(student.login for student in students if student.login)}
     logins = []
+    suffixes: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for student in students:
         login = found[student.row].login if student.row in found else student.login
-        login = login or next(each for each in _possible_logins(student) if each not in taken)
+        login = login or _free_login(student, taken, suffixes)
         taken.add(login)
         logins.append(login)
     return Matching(logins, directory.notes, {row: each for row, each in doubts.items() if each})
@@ -79,16 +83,33 @@ def same_number(one: str, other: str) -> bool:
     return number_key(one) == number_key(other)
 
 
-def _possible_logins(student: ListedStudent) -> Iterator[str]:
+def _refuse_a_crowd_of_namesakes(file: str, students: Sequence[ListedStudent]) -> None:
+    """Each is compared with each. So many are no class, but a column that was taken for the names."""
+    bearers: Counter[frozenset[str]] = Counter()
+    for student in students:
+        if student.name:
+            key = name_words(student.name) or frozenset([student.name])
+            bearers[key] += 1
+            if bearers[key] > MAX_NAMESAKES:
+                what = say("roster.too_many_namesakes", limit=MAX_NAMESAKES, name=student.name)
+                raise UnclearList(file, [say("classlist.in_row", row=student.row, what=what)])
+
+
+def _free_login(student: ListedStudent, taken: Collection[str], suffixes: dict[str, Iterator[int]]) -> str:
+    """`suffixes` go on from where the last student with such a login left off."""
+    plain = _possible_logins(student)
+    numbered = (f"{plain[0]}-{number}" for number in suffixes[plain[0]])
+    return next(each for each in chain(plain, numbered) if each not in taken)
+
+
+def _possible_logins(student: ListedStudent) -> list[str]:
     wanted = [
         (student.email or "").partition("@")[0],
         student.student_id or "",
         ".".join(plain_words(student.name or "")),
     ]
     cleaned = (re.sub(r"[^\w.+-]", "", each.lower().replace("/", "-")).lstrip(".+-") for each in wanted)
-    usable = [each[: MAX_LOGIN - 6] for each in cleaned if each] or ["student"]
-    yield from usable
-    yield from (f"{usable[0]}-{number}" for number in count(2))
+    return [each[: MAX_LOGIN - 6] for each in cleaned if each] or ["student"]
 
 
 class _Directory:
@@ -152,7 +173,7 @@ class _Directory:
         if student.login:
             return None
         namesakes = self.names.get(name_words(student.name) or frozenset([student.name]), []) if student.name else []
-        bare = self.logins.get(next(_possible_logins(student)))
+        bare = self.logins.get(_possible_logins(student)[0])
         if not namesakes and bare and bare.member and not bare.staff and bare.name in ("", bare.login):
             namesakes = [bare]  # added by login alone
         fitting = [

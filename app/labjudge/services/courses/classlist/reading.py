@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from labjudge.domain.encodings import Decoded, decode, decode_as, encoding_named
+from labjudge.domain.encodings import DEFAULT_CODE_PAGE, Decoded, decode, decode_as, encoding_named
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.text import printable
@@ -16,6 +16,8 @@ MAX_CLASS_LIST_BYTES = 5 * MIB
 CODE_PAGES = ("cp1250", "iso8859-2", "cp1252")
 """The guess among these is often wrong for a short list, so whoever imports one is told of it."""
 
+# Bytes outside ASCII. From fewer, the library would make `Bšk` of `Bąk`.
+_ENOUGH_TO_GUESS = 3
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -25,8 +27,13 @@ class SeveralSheets(Refusal):
         super().__init__("classlist.several_sheets", file=file, sheets=sheets)
 
 
-def read_class_list(name: str, content: bytes, sheet: str | None = None, encoding: str | None = None) -> ClassList:
-    """Tells the format by the content, as a file's name often lies. `sheet` picks one of a workbook's sheets."""
+def read_class_list(
+    name: str, content: bytes, sheet: str | None = None, encoding: str | None = None, usual: str = DEFAULT_CODE_PAGE
+) -> ClassList:
+    """Tells the format by the content, as a file's name often lies. `sheet` picks one of a workbook's sheets.
+
+    `usual` is the site's code page.
+    """
     name = printable(name)
     if len(content) > MAX_CLASS_LIST_BYTES:
         raise TooLarge("classlist.too_large", file=name, limit=MAX_CLASS_LIST_BYTES)
@@ -34,7 +41,7 @@ def read_class_list(name: str, content: bytes, sheet: str | None = None, encodin
         raise Refusal("classlist.old_excel", file=name)
     if content.startswith(b"PK\x03\x04"):
         return _from_workbook(name, content, sheet)
-    decoded = _decoded(content, encoding)
+    decoded = _decoded(content, encoding, usual)
     text = decoded.text.rstrip("\x00\n")
     if (decoded.binary and "\x00" in text) or text.lstrip().lower().startswith(
         ("%pdf", "<?xml", "<!doctype", "<html", "<table", "{\\rtf")
@@ -44,7 +51,9 @@ def read_class_list(name: str, content: bytes, sheet: str | None = None, encodin
     return replace(listed, assumed_encoding=decoded.assumed)
 
 
-def _decoded(content: bytes, encoding: str | None) -> Decoded:
+def _decoded(content: bytes, encoding: str | None, usual: str) -> Decoded:
+    if not encoding and usual in CODE_PAGES and sum(byte > 0x7F for byte in content) < _ENOUGH_TO_GUESS:
+        return decode(content, [usual])
     if not encoding:
         # In ISO-8859-2 these bytes are no letters, which the library overlooks.
         only_windows = re.search(rb"[\x80-\x9f]", content)
