@@ -93,6 +93,7 @@ ROUTES = {
     f"POST {COURSE}/links": Route(EVERY_TA, 201, json(lab_group="A", everyone=True)),
     f"POST {COURSE}/roster": Route(LEADS, 200, {"files": {"file": ("class.csv", b"login,name\nnew,New Student\n")}}),
     f"GET {COURSE}/exports/scores": Route(STAFF),
+    f"GET {COURSE}/exports/gradebook": Route(STAFF),
     f"GET {COURSE}/exports/feedback": Route(STAFF),
     f"GET {COURSE}/exports/sources": Route(STAFF),
     f"POST {COURSE}/exports/links": Route(EVERY_TA, 200, {"params": {"everyone": True}}),

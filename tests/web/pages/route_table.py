@@ -91,6 +91,7 @@ TABLE = {
     f"GET {DESK}": page(STAFF),
     f"GET {DESK}/scores": page(STAFF),
     f"GET {DESK}/exports/scores": page(STAFF),
+    f"GET {DESK}/exports/gradebook": page(STAFF),
     f"GET {DESK}/appeals": page(STAFF),
     f"GET {DESK}/exports/feedback": page(STAFF),
     f"GET {DESK}/exports/sources": page(STAFF),

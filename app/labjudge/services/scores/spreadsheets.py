@@ -41,21 +41,19 @@ def spreadsheet(
     return Download(f"{name}.{format}", MEDIA_TYPES[format], content)
 
 
-def as_csv(rows: Sequence[Sequence[Cell]], lang: Lang, *, for_excel: bool = True) -> bytes:
+def as_csv(rows: Sequence[Sequence[Cell]], lang: Lang, *, for_excel: bool = True, blank: str = "") -> bytes:
     """Polish Excel expects semicolons and a decimal comma. Both need the byte order mark, and ignore it after `sep=`.
 
     `for_excel` writes text such as `007` or `1-2` as `="007"`, the only form that Excel does not make a number or a
-    date. Other programs, such as a mail merge, would show that form as it is.
+    date. Other programs, such as a mail merge, would show that form as it is. `blank` stands for None.
     """
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if lang == "pl" else ",")
-    writer.writerows([_csv_cell(cell, lang, for_excel) for cell in row] for row in rows)
+    writer.writerows([blank if cell is None else _csv_cell(cell, lang, for_excel) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _csv_cell(cell: Cell, lang: Lang, for_excel: bool) -> str:
-    if cell is None:
-        return ""
+def _csv_cell(cell: str | float, lang: Lang, for_excel: bool) -> str:
     if not isinstance(cell, str):
         return f"{round(cell, 6) + 0:f}".rstrip("0").rstrip(".").replace(".", "," if lang == "pl" else ".")
     if for_excel and _CONVERTED.fullmatch(cell) and not _PLAIN_NUMBER.fullmatch(cell) and len(cell) < 255:

@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from labjudge.services.campus import gradebooks
 from labjudge.services.scores import exports, source_archive
 from labjudge.services.scores.spreadsheets import MEDIA_TYPES, Format
 from labjudge.services.teaching import feedback_export
@@ -24,6 +25,14 @@ def export_scores(
 ) -> Response:
     """For Excel in the language asked for: in Polish, a CSV file has semicolons and decimal commas."""
     return attachment(exports.export_scores(db, actor, course, format, lang, lab_group=lab_group))
+
+
+@router.get("/gradebook", responses=answers_with("text/csv"))
+def export_gradebook(
+    db: Db, actor: Caller, course: str, gradebook: gradebooks.Gradebook = "moodle", lab_group: str | None = None
+) -> Response:
+    """For Moodle's or Canvas's import, without assignments whose results or marks are not released."""
+    return attachment(gradebooks.export_gradebook(db, actor, course, gradebook, lab_group=lab_group))
 
 
 @router.get("/feedback", responses=_SPREADSHEET)

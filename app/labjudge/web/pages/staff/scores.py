@@ -5,6 +5,7 @@ from statistics import fmean
 
 from fastapi import APIRouter, Response
 
+from labjudge.services.campus.gradebooks import Gradebook, export_gradebook, kept_back
 from labjudge.services.scores.exports import export_scores
 from labjudge.services.scores.scores import ScoreRow, class_scores, totals_differ
 from labjudge.services.scores.source_archive import export_sources
@@ -39,6 +40,7 @@ def scores_page(
         means=[_mean(row.scores[column.slug] for row in rows) for column in scores.assignments],
         mean_total=_mean(row.total for row in rows),
         totals_differ=totals_differ(scores.items),
+        kept_back=kept_back(*visit.in_course),
         groups=visit.lab_groups(),
         group=group,
         search=search,
@@ -50,6 +52,11 @@ def scores_page(
 @router.get("/exports/scores")
 def download_scores_sheet(visit: StaffVisit, format: Format = "xlsx", group: str = "") -> Response:
     return attachment(export_scores(*visit.in_course, format, visit.lang, lab_group=group or None))
+
+
+@router.get("/exports/gradebook")
+def download_gradebook_file(visit: StaffVisit, gradebook: Gradebook = "moodle", group: str = "") -> Response:
+    return attachment(export_gradebook(*visit.in_course, gradebook, lab_group=group or None))
 
 
 @router.get("/exports/feedback")
