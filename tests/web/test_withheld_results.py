@@ -106,6 +106,8 @@ def addresses(route, id_name):
 
 def all_that_is_seen(site, visitor):
     client, seen = site.client("student1"), {}
+    with zipfile.ZipFile(io.BytesIO(client.post("/api/v1/me/data").content)) as data:
+        seen["their data"] = (200, MOMENT.sub("", data.read("data.json").decode()), data.namelist())
     for_students = [(name, row.request or {}, "id") for name, row in ROUTES.items() if "student1" not in row.refusals]
     for_students += [(name, row, "submission_id") for name, row in TABLE.items() if "student1" not in row.refused]
     # What changes anything comes last. Signing in and out, passwords and tokens have no part in a course.
@@ -124,8 +126,6 @@ def all_that_is_seen(site, visitor):
             seen[f"{method} {address}"] = (
                 (reply.status_code, text, headers) if steady else (reply.status_code, MOMENT.sub("", text))
             )
-    with zipfile.ZipFile(io.BytesIO(client.post("/api/v1/me/data").content)) as data:
-        seen["their data"] = (200, MOMENT.sub("", data.read("data.json").decode()), data.namelist())
     repeat = client.post(
         f"{ASSIGNMENT}/submissions", headers={"Idempotency-Key": "upload 4"}, files={"file": ("main.py", b"print(1)\n")}
     )

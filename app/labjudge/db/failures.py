@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Engine, exc
+from sqlalchemy.orm.exc import ObjectDeletedError
 
 from labjudge.domain.errors import Refusal
 from labjudge.domain.limits import MIB
 from labjudge.domain.settings import Settings
 from labjudge.domain.text import printable
 
+_POSTGRESQL_FOREIGN_KEY = "23503"
 _POSTGRESQL_DISK_FULL = "53100"
 
 
@@ -38,6 +40,14 @@ def plain_failure(error: BaseException) -> Unavailable | None:
     if damaged or (isinstance(error, exc.OperationalError) and code != sqlite3.SQLITE_ERROR):
         return Unavailable("database.unavailable", reason=printable(str(error.orig).partition("\n")[0]))
     return None
+
+
+def refers_to_the_deleted(error: BaseException) -> bool:
+    """A change needed a row that someone deleted after it had been read."""
+    if isinstance(error, exc.IntegrityError):
+        on_sqlite = getattr(error.orig, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY
+        return on_sqlite or getattr(error.orig, "sqlstate", None) == _POSTGRESQL_FOREIGN_KEY
+    return isinstance(error, ObjectDeletedError)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from labjudge.db.failures import DiskFull, Unavailable, plain_failure
+from labjudge.db.failures import DiskFull, Unavailable, plain_failure, refers_to_the_deleted
 from labjudge.domain import errors
 from labjudge.domain.errors import JudgeFailure, LabjudgeError
 from labjudge.domain.messages import Message, say
@@ -61,6 +61,8 @@ def as_refusal(error: Exception) -> Exception:
         # FastAPI wraps whatever stops it from reading a body.
         cause = as_refusal(error.__cause__)
         return cause if isinstance(cause, LabjudgeError) else error
+    if refers_to_the_deleted(error):
+        return errors.Conflict("database.deleted_meanwhile")
     return plain_failure(error) or error
 
 

@@ -38,7 +38,7 @@ def test_nothing_of_an_erased_student_is_left_and_nothing_of_their_classmates_go
     ok(ta.patch(f"{LAB}/people/zprobna", json={"email": PERSON["email"]}))
     leave_work(site, "zprobna", SOURCE.encode() * 400)
     classmates = leave_work(site, "student1")
-    mention = f"Like PRÓBNA Żaneta's (zprobna, s987654, {FORMER_EMAIL})."
+    mention = f"Like PRÓBNA Żaneta's (zprobna_1.c, s987654, {FORMER_EMAIL})."
     ok(ta.post(f"/api/v1/submissions/{classmates}/comments", json={"text": mention}))
     ok(ta.put(f"{SAMOTNIK}/students/student1/override", json={"score": 7, "reason": "With Żaneta Próbna"}))
     ok(ta.put(f"{LAB}/archived"))
@@ -51,7 +51,7 @@ def test_nothing_of_an_erased_student_is_left_and_nothing_of_their_classmates_go
     assert ok(erase(site, "zprobna")) == erasure
     assert ta.post(f"{LAB}/people", json=PERSON | {"email": FORMER_EMAIL}, headers=once).status_code == 409
     comments = ok(ta.get(f"/api/v1/submissions/{classmates}/comments"))["items"]
-    assert [each["text"] for each in comments] == ["Nearly there.", "Like […]'s ([…], […], […])."]
+    assert [each["text"] for each in comments] == ["Nearly there.", "Like […]'s ([…]_1.c, […], […])."]
     assert "Look again." in ta.get(f"/api/v1/submissions/{classmates}/notes").text
     assert {row["user"]: row["total"] for row in ok(ta.get(f"{LAB}/scores"))["items"]} == {"student1": 7, "student2": 0}
     assert ok(ta.get(f"{LAB}/audit"))["items"][0]["action"] == "person.erased"

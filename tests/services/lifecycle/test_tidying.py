@@ -1,13 +1,17 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from labjudge.domain.reports import Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR, staff_assignment
+from labjudge.services.lifecycle.tidying import delete_assignment
 from labjudge.services.site.site import open_site
+from labjudge.services.submissions import submitting
 from labjudge.worker import jobs
 from tests.fixtures.databases import on_both_databases
-from tests.fixtures.queue import claim
+from tests.fixtures.queue import claim, play
 from tests.fixtures.work import LAB, SAMOTNIK, leave_work, ok, row_counts
 from tests.web.api.routes import ROUTES, furnish
 
@@ -39,6 +43,30 @@ def test_a_result_that_comes_after_its_assignment_was_deleted_is_dropped(site):
     job = jobs.read_job(site.db, claim(site), 1)
     ok(site.client("ta1").delete(SAMOTNIK, params={"confirm": "samotnik"}))
     assert jobs.store_result(site.db, job, Report("samotnik", "", "python", Verdict.ACCEPTED, 100, 100), "w") == "late"
+
+
+@on_both_databases
+def test_an_upload_whose_assignment_is_deleted_while_it_is_read_is_refused_plainly(site, monkeypatch):
+    monkeypatch.setattr(submitting, "require_room", lambda *_: delete_assignment(site.db, OPERATOR, "lab", "samotnik"))
+    reply = site.client("student1").post(f"{SAMOTNIK}/submissions", files={"file": ("main.py", b"print(1)\n")})
+    assert (reply.status_code, reply.json()["code"]) == (409, "database.deleted_meanwhile")
+
+
+@pytest.mark.parametrize("deletion", [f"{SAMOTNIK}?confirm=samotnik", f"{LAB}/people/student1?confirm=student1"])
+def test_a_rejudge_and_a_students_news_outlive_what_they_were_about(site, visit, deletion):
+    ta, student = site.client("ta1"), site.client("student2")
+    for login in ("student1", "student2"):
+        site.graded(login, 40)
+    rejudge = ok(ta.post(f"{LAB}/rejudges", json={}))["id"]
+    for _ in range(2):
+        play(site, Report("samotnik", "", "python", Verdict.ACCEPTED, 100, 100))
+    ok(ta.post(f"/api/v1/rejudges/{rejudge}/apply"))
+    ok(student.post(f"{LAB}/news/seen", json={"digest": ok(student.get(f"{LAB}/news"))["digest"]}))
+    ok(ta.delete(deletion))
+    ok(student.get(f"{LAB}/news"))
+    for page in ("", "/scores", "/audit", "/rejudges", f"/rejudges/{rejudge}"):
+        assert visit("ta1").get(f"/courses/lab/staff{page}").status_code == 200
+    ok(ta.post(f"/api/v1/rejudges/{rejudge}/undo"))
 
 
 @on_both_databases

@@ -1,7 +1,7 @@
 """Where others have written a person's login, name, address or number: in comments, notes, reasons and the log."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ PROSE = {"text", "note", "reason", "withdrawal_reason"}
 _PERSONAL = ("name", "email", "student_id")
 # Anything shorter is too likely to be an ordinary word or number.
 _SHORTEST = 4
+_LETTER_OR_DIGIT = r"[^\W_]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +42,13 @@ def blanking_mentions(db: Db, user: User, going: Rows) -> list[Update]:
     if not (identifiers := sorted(_identifiers(db, user), key=len, reverse=True)):
         return []
     spellings = "|".join(r"\s+".join(map(re.escape, each.split())) for each in identifiers)
-    mentions = Mentions(re.compile(rf"(?<!\w)(?:{spellings})(?!\w)", re.IGNORECASE))
+    mentions = Mentions(re.compile(f"(?<!{_LETTER_OR_DIGIT})(?:{spellings})(?!{_LETTER_OR_DIGIT})", re.IGNORECASE))
     prose = [column for table in Base.metadata.sorted_tables for column in table.c if column.name in PROSE]
     changes = [change for column in prose for change in _changes(db, column, mentions.blanked, going)]
     return [*changes, *_changes(db, table_of(AuditEntry).c.details, mentions.blanked_details, going)]
 
 
-def _changes(db: Db, column: Column[Any], blanked: Any, going: Rows) -> Iterator[Update]:
+def _changes(db: Db, column: Column[Any], blanked: Callable[[Any], Any], going: Rows) -> Iterator[Update]:
     table = column.table
     staying = going[table].is_not(true()) if table in going else true()
     for value, *key in db.execute(select(column, *table.primary_key).where(staying, column.is_not(None))):

@@ -95,8 +95,8 @@ def remove_person(db: Db, actor: Actor, course: str, login: str, confirm: str = 
         lock_rows(db, rows)
         loss = loss_of(db, rows)
         counts = {name: count for name, count in loss.counts.items() if name != "memberships"}
-        blanked = _blank_if_unused(db, member)
-        audit.record(db, actor, "person.removed", found.id, user_id=user.id, **counts, **blanked)
+        changed = audit.change(member, student_id=None) | _blank_if_unused(db, member)
+        audit.record(db, actor, "person.removed", found.id, user_id=user.id, **counts, **changed)
         require_confirmation(loss, user.login, confirm)
         replace_examples(db, user.id, found.id)
         delete_rows(db, rows)

@@ -68,6 +68,7 @@ def submit(
     assert actor.id is not None
     at = received_at or now()
     assignment = member_assignment(db, actor, course, slug)
+    require_not_archived(assignment.course)
     submission = _prepared(db, actor, assignment, actor.id, filename, content, idempotency_key)
     submission.trial, submission.created_at = trial, at
     student = not actor.is_staff(assignment.course_id)
@@ -75,7 +76,6 @@ def submit(
     with db.writing():
         if earlier := _first_sent(db, actor, submission):
             return earlier
-        require_not_archived(assignment.course)
         if student:
             _refuse_a_flood(db, actor.id)
         if bound and (closed := why_closed(assignment, standing_of(db, actor, assignment, actor.id), at)):
