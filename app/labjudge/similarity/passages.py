@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from labjudge.domain.bounded import TooCostly, bounded
 from labjudge.similarity.fingerprints import (
     LONG_RUN,
     SHORT_RUN,
@@ -17,6 +19,7 @@ from labjudge.similarity.programs import Program
 from labjudge.similarity.tokens import Tokens, read_tokens
 
 MAX_PASSAGES = 200
+MAX_SECONDS = 1
 # A run is tried at only this many of its places, or a program that repeats one line would take quadratic time.
 _PLACES_TRIED = 8
 
@@ -42,6 +45,14 @@ class _Match:
     in_a: int
     in_b: int
     length: int
+
+
+def bounded_passages(a: Program, b: Program, common: Collection[int]) -> list[Passage] | None:
+    """None if they would take too long."""
+    try:
+        return bounded(partial(passages, a, b, common), MAX_SECONDS)
+    except TooCostly:
+        return None
 
 
 def passages(a: Program, b: Program, common: Collection[int] = ()) -> list[Passage]:
