@@ -16,7 +16,7 @@ from labjudge.domain.text import printable
 # Each is the module of that name in `commands`, with `_` for `-`. It holds a function `command` or a Typer `app`,
 # and may hold the command's CONTEXT_SETTINGS.
 COMMANDS = {
-    "On this machine": ("grade", "solve", "compare", "grade-all", "doctor"),
+    "On this machine": ("grade", "solve", "compare", "grade-all", "similar", "doctor"),
     "Writing problems": ("problem", "verify"),
     "Against a server": ("submit", "rejudge"),
     "Running a server": ("serve", "demo", "worker", "backup", "restore"),

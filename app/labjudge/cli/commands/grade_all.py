@@ -51,7 +51,7 @@ def command(
     require_linux()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled CI job leaves no unpacked zip
     outputs = [path for path in (csv, json, junit) if path]
-    _check_writable(outputs)
+    check_writable(outputs)
     earlier = read_baseline(baseline) if baseline else None
     batch = Batch(problem, parse_settings(setting or []), chosen_language(), explain)
     opened = open_problem(batch.problem, batch.settings)
@@ -82,7 +82,7 @@ def command(
     raise typer.Exit(3 if results.judge_errors else 1 if results.changed or results.missing else 0)
 
 
-def _check_writable(outputs: list[Path]) -> None:
+def check_writable(outputs: list[Path]) -> None:
     """Before the grading rather than after it."""
     for path in outputs:
         if [each.resolve() for each in outputs].count(path.resolve()) > 1:
