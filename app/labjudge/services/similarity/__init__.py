@@ -1,0 +1,1 @@
+"""Alike programs among an assignment's submissions. All of it is for staff alone."""
