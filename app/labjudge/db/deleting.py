@@ -17,13 +17,16 @@ GOES_TOO = {
     "audit_log.course_id",
     "audit_log.user_id",
     "credentials.issuer_id",  # a link without its issuer would have the rights of the command line
+    "jobs.assignment_id",
     "jobs.rejudge_id",
     "jobs.run_id",
+    "jobs.submission_id",
     "rejudge_items.new_run_id",
     "rejudge_items.replaced_run_id",
     "rejudges.assignment_id",
     "rejudges.user_id",
     "rejudges.version_digest",
+    "similar_pairs.other_submission_id",
 }
 CLEARED = {
     "appeal_messages.author_id",
@@ -38,6 +41,7 @@ CLEARED = {
     "reviews.reviewer_id",
     "rubric_marks.marker_id",
     "rubric_marks.submission_id",
+    "similar_pairs.reviewer_id",
     "submissions.uploader_id",
 }
 

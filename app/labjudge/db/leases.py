@@ -31,12 +31,13 @@ class Lease:
     worker_id: str
     kind: JobKind
     user_id: int
-    submission_id: int
+    submission_id: int | None
     run_id: int | None
     rejudge_id: int | None
     language: str
     failures: int
     takeovers: int
+    assignment_id: int | None = None
 
 
 @contextmanager
@@ -55,7 +56,7 @@ def count_waiting(db: Db, worker_id: str, slots: Slots, at_most: int) -> int:
 def claim(db: Db, worker_id: str, slots: Slots) -> Lease | None:
     """The first job that waits, passing over those of a student who would then hold every slot."""
     first = _waiting(worker_id, slots).limit(1).with_for_update(skip_locked=True).correlate(None)
-    columns = (Job.kind, Job.user_id, Job.submission_id, Job.run_id, Job.rejudge_id, Job.language)
+    columns = (Job.kind, Job.user_id, Job.submission_id, Job.assignment_id, Job.run_id, Job.rejudge_id, Job.language)
     token = secrets.token_hex(8)
     taking = (
         update(Job)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import aliased
 
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
-from labjudge.db.tables.jobs import Job, JobKind, Priority
+from labjudge.db.tables.jobs import ANY_LANGUAGE, NOBODY, Job, JobKind, Priority
 from labjudge.db.tables.rejudges import Outcome, RejudgeItem
 from labjudge.db.tables.submissions import Submission
 from labjudge.db.waking import wake_on_commit
@@ -83,6 +83,12 @@ def enqueue_rejudge(db: Db, rejudge_id: int) -> None:
 def enqueue_rejudged_explanations(db: Db, rejudge_id: int) -> None:
     runs = select(RejudgeItem.new_run_id).where(RejudgeItem.needs_explanation, RejudgeItem.outcome != Outcome.ERROR)
     _enqueue_items(db, rejudge_id, JobKind.EXPLANATION, runs, "run_id")
+
+
+def enqueue_similarity(db: Db, assignment_id: int) -> None:
+    job = {"kind": JobKind.SIMILARITY, "assignment_id": assignment_id, "language": ANY_LANGUAGE}
+    db.connection().execute(_NEW_JOB, job | {"owner": NOBODY, "level": int(Priority.SIMILARITY)})
+    wake_on_commit(db)
 
 
 def progress(db: Db, submission_id: int) -> Progress | None:

@@ -8,7 +8,7 @@ from sqlalchemy import delete, insert, or_, select, update
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
 from labjudge.db.leases import LEASE_SECONDS, Slots
-from labjudge.db.tables.jobs import WorkerRecord
+from labjudge.db.tables.jobs import ANY_LANGUAGE, WorkerRecord
 
 FORGOTTEN_SECONDS = 3600
 ALIVE = WorkerRecord.seen_at > Clock() - LEASE_SECONDS
@@ -41,13 +41,21 @@ def neighbours(db: Db, worker: Identity) -> dict[str, str]:
 
 def has_colleagues(db: Db, worker_id: str, language: str) -> bool:
     others = db.scalars(select(WorkerRecord.languages).where(ALIVE, WorkerRecord.id != worker_id))
-    return any(language in languages for languages in others)
+    return any(language in _taken(languages) for languages in others)
 
 
 def slots_in_all(db: Db, worker: Identity) -> Slots:
     others = db.execute(select(WorkerRecord.slots, WorkerRecord.languages).where(ALIVE, WorkerRecord.id != worker.id))
     everyone: list[Any] = [worker, *others]
-    return {name: sum(each.slots for each in everyone if name in each.languages) for name in worker.languages}
+    return {
+        name: sum(each.slots for each in everyone if name in _taken(each.languages))
+        for name in _taken(worker.languages)
+    }
+
+
+def _taken(languages: tuple[str, ...]) -> tuple[str, ...]:
+    """A worker that grades nothing takes no job at all."""
+    return (*languages, ANY_LANGUAGE) if languages else ()
 
 
 def forget(db: Db, worker_ids: list[str]) -> None:

@@ -47,7 +47,11 @@ def compare(
 ) -> Comparison:
     """`given` holds the text of each of the teacher's files."""
     done, steps = count(1), len(programs) + sum(program.origin is Origin.CLASS for program in programs)
-    step = (lambda: progress(next(done), steps)) if progress else (lambda: None)
+
+    def step() -> None:
+        if progress:
+            progress(next(done), steps)
+
     scored: dict[tuple[int, int], float] = {}
     common: list[int] = []
     cut = []

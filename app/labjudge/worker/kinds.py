@@ -18,9 +18,10 @@ from labjudge.domain.messages import Message
 from labjudge.domain.reports import Explanation, Report
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.rejudges.comparing import store_comparison
+from labjudge.services.similarity import checks
 from labjudge.services.submissions import runs
 from labjudge.services.submissions.sources import stored_upload
-from labjudge.worker.work import Explaining, Grading, Result, Version, Work
+from labjudge.worker.work import Compared, Comparing, Explaining, Grading, Result, Version, Work
 
 
 class ClaimedJob(ABC):
@@ -46,11 +47,11 @@ class VerdictJob(ClaimedJob):
     def __init__(self, db: Db, lease: Lease, cores: int) -> None:
         super().__init__(db, lease, cores)
         columns = (Assignment.version_digest, Assignment.problem_settings, Submission.trial)
-        self._published = select(*columns).join_from(Submission, Assignment).where(Submission.id == lease.submission_id)
+        self._published = select(*columns).join_from(Submission, Assignment).where(Submission.id == _submission(lease))
         row = db.execute(self._published).one()
         self.work = Grading(
             _version(db, row.version_digest, row.problem_settings),
-            stored_upload(db, lease.submission_id),
+            stored_upload(db, _submission(lease)),
             row.trial,
             cores,
         )
@@ -76,11 +77,11 @@ class RejudgeJob(ClaimedJob):
 
     def __init__(self, db: Db, lease: Lease, cores: int) -> None:
         super().__init__(db, lease, cores)
-        item = db.get_one(RejudgeItem, (lease.rejudge_id, lease.submission_id))
+        item = db.get_one(RejudgeItem, (lease.rejudge_id, _submission(lease)))
         self._rejudge_id = item.rejudge_id
         self.work = Grading(
             _version(db, item.version_digest, item.problem_settings),
-            stored_upload(db, lease.submission_id),
+            stored_upload(db, _submission(lease)),
             cores=cores,
         )
 
@@ -97,8 +98,8 @@ class ExplanationJob(ClaimedJob):
         run = db.execute(select(*columns).where(Run.id == lease.run_id)).one()
         self._run_id: int = run.id
         version = _version(db, run.version_digest, run.problem_settings)
-        setting = select(Assignment.line_to_change).join(Submission).where(Submission.id == lease.submission_id)
-        self.work = Explaining(version, stored_upload(db, lease.submission_id), run.report, db.scalars(setting).one())
+        setting = select(Assignment.line_to_change).join(Submission).where(Submission.id == _submission(lease))
+        self.work = Explaining(version, stored_upload(db, _submission(lease)), run.report, db.scalars(setting).one())
 
     def store(self, db: Db, result: Result, worker: str) -> str:
         if not isinstance(result, Explanation):
@@ -107,11 +108,34 @@ class ExplanationJob(ClaimedJob):
         return "explained"
 
 
+class SimilarityJob(ClaimedJob):
+    def __init__(self, db: Db, lease: Lease, cores: int) -> None:
+        super().__init__(db, lease, cores)
+        assignment = db.get_one(Assignment, lease.assignment_id)
+        self._assignment_id, self._gathered = assignment.id, checks.gather(db, assignment)
+        version = _version(db, assignment.version_digest, assignment.problem_settings)
+        self.work = Comparing(version, self._gathered.programs)
+
+    def store(self, db: Db, result: Result, worker: str) -> str:
+        if isinstance(result, Message):
+            checks.store_failure(db, self._assignment_id, result)
+            return "failed"
+        assert isinstance(result, Compared)
+        checks.store_check(db, self._assignment_id, self._gathered, result.comparison, result.solutions)
+        return "compared"
+
+
 KINDS: dict[JobKind, type[ClaimedJob]] = {
     JobKind.VERDICT: VerdictJob,
     JobKind.REJUDGE: RejudgeJob,
     JobKind.EXPLANATION: ExplanationJob,
+    JobKind.SIMILARITY: SimilarityJob,
 }
+
+
+def _submission(lease: Lease) -> int:
+    assert lease.submission_id is not None
+    return lease.submission_id
 
 
 def _version(db: Db, digest: str, settings: dict[str, str]) -> Version:
@@ -122,7 +146,7 @@ def _version(db: Db, digest: str, settings: dict[str, str]) -> Version:
 def _add_run(db: Db, lease: Lease, version: Version, result: Result, worker: str) -> Run:
     assert isinstance(result, Report | Message)
     report = result if isinstance(result, Report) else _judge_error(db, lease, version, result)
-    return runs.add_run(db, lease.submission_id, report, version.digest, version.settings, worker)
+    return runs.add_run(db, _submission(lease), report, version.digest, version.settings, worker)
 
 
 def _judge_error(db: Db, lease: Lease, version: Version, failure: Message) -> Report:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from labjudge.domain.messages import Message
 from labjudge.domain.reports import Explanation, Report
@@ -11,8 +11,20 @@ from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
 from labjudge.languages.uploads.stored import Uploaded
 from labjudge.problems.problem import Problem
+from labjudge.similarity.programs import Program, solutions_of, teachers_files
 
-Result = Report | Explanation | Message
+if TYPE_CHECKING:
+    from labjudge.similarity.comparing import Comparison
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    comparison: "Comparison"
+    solutions: list[Program]
+    """The problem's own, which came after the programs that were sent."""
+
+
+Result = Report | Explanation | Compared | Message
 """A Message says why there is none of the others."""
 
 
@@ -61,6 +73,19 @@ class Explaining:
         problem = tools.open_problem(self.version)
         source = self.upload.source_for(problem.task.shapes)
         return explain(problem, source, self.report, line_to_change=self.line_to_change)
+
+
+@dataclass(frozen=True, slots=True)
+class Comparing:
+    version: Version
+    programs: list[Program]
+
+    def do(self, tools: Tools) -> Compared:
+        from labjudge.similarity.comparing import compare  # numpy would slow the start of every grading process
+
+        problem = tools.open_problem(self.version)
+        solutions = solutions_of(problem)
+        return Compared(compare([*self.programs, *solutions], teachers_files(problem), tools.progress), solutions)
 
 
 def failure_in(result: Result) -> Message | None:

@@ -49,13 +49,13 @@ def test_all_that_goes_with_a_person_is_in_their_download_or_is_known_not_to_be(
         *("submissions", "uploads", "runs", "run_tests", "explanations", "comments", "mistake_notes"),
         *("extensions", "manual_points", "overrides", "rubric_marks", "appeals", "appeal_messages"),
     }
-    staffs_own_workings = {"jobs", "rejudges", "rejudge_items", "reviews"}
+    staffs_own_workings = {"jobs", "rejudges", "rejudge_items", "reviews", "similar_pairs"}
     assert names(with_dependants(User, 1)) == downloaded | staffs_own_workings
 
 
 def test_all_of_a_course_that_is_nobodys_is_copied_or_is_known_not_to_be():
     copied = {"courses", "assignments", "assignment_versions", "lab_groups", "group_deadlines"}
-    left_behind = {"former_slugs", "former_group_names"}
+    left_behind = {"former_slugs", "former_group_names", "similarity_checks"}
     assert names(with_dependants(Course, 1)) - names(with_dependants(User, 1)) == copied | left_behind
 
 

@@ -27,7 +27,9 @@ def command(
     ] = None,
     top: Annotated[int, typer.Option(min=0, help="Pairs to show at least; those that stand out always are.")] = 20,
     json: Annotated[bool, typer.Option("--json", help="Print the pairs as JSON, in place of the table.")] = False,
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with the pairs side by side.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report with the pairs side by side.")
+    ] = None,
     lang: LangOption = None,
 ) -> None:
     """Show which programs in a folder are suspiciously alike. No server is needed, and no program is run.

@@ -13,14 +13,20 @@ _STYLES = ("tokens.css", "layout.css", "components.css", "report.css", "staff.cs
 
 def as_table(found: Alike, top: int, lang: Lang) -> str:
     rows = [(pair, _name(pair.a, lang), _name(pair.b, lang)) for pair in _listed(found, top)]
-    first, second = (max((len(row[column]) for row in rows), default=0) for column in (1, 2))
+    first, second = max((len(a) for _, a, _ in rows), default=0), max((len(b) for _, _, b in rows), default=0)
     mark = say("similarity.stands_out").render(lang)
-    lines = [f"{_percent(pair.similarity):>4}  {a:{first}}  {b:{second}}  {mark * pair.stands_out}" for pair, a, b in rows]
+    lines = [
+        f"{_percent(pair.similarity):>4}  {a:{first}}  {b:{second}}  {mark * pair.stands_out}" for pair, a, b in rows
+    ]
     if len(rows) < len(found.pairs):
         lines.append(say("similarity.more_pairs", count=len(found.pairs) - len(rows)).render(lang))
     lines = [*(lines or [say("similarity.no_pairs").render(lang)]), ""]
-    lines += [f"{say('similarity.cluster', count=len(each)).render(lang)}: {', '.join(each)}" for each in found.clusters]
-    usual = say("similarity.spread_hint", usual=_percent(found.spread.usual), threshold=_percent(found.spread.threshold))
+    lines += [
+        f"{say('similarity.cluster', count=len(each)).render(lang)}: {', '.join(each)}" for each in found.clusters
+    ]
+    usual = say(
+        "similarity.spread_hint", usual=_percent(found.spread.usual), threshold=_percent(found.spread.threshold)
+    )
     lines += [message.render(lang) for message in (*found.remarks, found.summary, usual, say("similarity.not_proof"))]
     return printable("\n".join(line.rstrip() for line in lines))
 

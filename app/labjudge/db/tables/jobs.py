@@ -7,16 +7,24 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from labjudge.db.tables.base import Base, Id, Stored
 
+ANY_LANGUAGE = ""
+"""Of a job that needs no compiler."""
+NOBODY = 0
+"""The owner of all jobs that are no student's. Like a student's, they leave a slot free."""
+
 
 class JobKind(StrEnum):
     VERDICT = "verdict"
     EXPLANATION = "explanation"
     REJUDGE = "rejudge"
+    SIMILARITY = "similarity"
 
 
 class Priority(IntEnum):
     VERDICT = 10
     EXPLANATION = 20
+    SIMILARITY = 25
+    """One job, for which a TA waits, where a rejudge is thousands."""
     REJUDGE = 30
     """Also of the explanations that an applied rejudge needs, as nobody sits waiting for those."""
 
@@ -29,7 +37,9 @@ class Job(Base):
 
     id: Mapped[Id]
     kind: Mapped[JobKind]
-    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
+    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"), index=True)
+    assignment_id: Mapped[int | None] = mapped_column(ForeignKey("assignments.id"))
+    """In place of a submission: the one whose programs are to be compared."""
     run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
     """The run to explain."""
     rejudge_id: Mapped[int | None] = mapped_column(ForeignKey("rejudges.id"))

@@ -84,7 +84,9 @@ def find_alike(
         raise Refusal("similarity.too_few", name=tidy(str(folder)))
     compared = compare(programs, given, progress)
     pairs = [
-        AlikePair(programs[pair.first], programs[pair.second], pair.similarity, compared.spread.stands_out(pair.similarity))
+        AlikePair(
+            programs[pair.first], programs[pair.second], pair.similarity, compared.spread.stands_out(pair.similarity)
+        )
         for pair in compared.pairs
     ]
     cut = [programs[position].author for position in compared.cut]

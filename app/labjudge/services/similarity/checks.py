@@ -1,4 +1,4 @@
-"""The two ends of a similarity job: which programs it compares, and what is kept of its result. No rights are checked."""
+"""Which programs a similarity job compares, and what is kept of its result. No rights are checked."""
 
 import hashlib
 from dataclasses import dataclass
@@ -58,7 +58,10 @@ def gather(db: Db, assignment: Assignment) -> Gathered:
 def store_check(db: Db, assignment_id: int, gathered: Gathered, compared: Comparison, solutions: list[Program]) -> None:
     """`solutions` were compared after the gathered programs."""
     of_assignment = SimilarPair.assignment_id == assignment_id
-    db.execute(delete(SimilarPair).where(of_assignment, ~SimilarPair.dismissed, SimilarPair.note == ""), execution_options=_PLAIN_SQL)
+    db.execute(
+        delete(SimilarPair).where(of_assignment, ~SimilarPair.dismissed, SimilarPair.note == ""),
+        execution_options=_PLAIN_SQL,
+    )
     db.execute(update(SimilarPair).where(of_assignment).values(outdated=True), execution_options=_PLAIN_SQL)
     # Someone may have been erased, or an earlier year deleted, while the job ran.
     ids = gathered.submissions

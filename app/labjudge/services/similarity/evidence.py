@@ -82,7 +82,9 @@ def _shown(db: Db, program: Program, submission: Submission | None) -> ComparedP
     if submission is None:
         return ComparedProgram(program.language, program.files, None)
     theirs = (Submission.assignment_id == submission.assignment_id) & (Submission.user_id == submission.user_id)
-    return ComparedProgram(program.language, program.files, db.scalar(select(func.min(Submission.created_at)).where(theirs)))
+    return ComparedProgram(
+        program.language, program.files, db.scalar(select(func.min(Submission.created_at)).where(theirs))
+    )
 
 
 def _shared_mistakes(db: Db, assignment: Assignment, own: Submission, other: Submission) -> list[SharedMistake]:
@@ -99,7 +101,9 @@ def _shared_mistakes(db: Db, assignment: Assignment, own: Submission, other: Sub
         made_by[digest][user_id] = submission_id
     students = db.scalars(select(func.count(Submission.user_id.distinct())).where(handed_in)).one()
     few = max(_FEW_STUDENTS, _SMALL_SHARE * students)
-    rare = [firsts for firsts in made_by.values() if {own.user_id, other.user_id} <= firsts.keys() and len(firsts) <= few]
+    rare = [
+        firsts for firsts in made_by.values() if {own.user_id, other.user_id} <= firsts.keys() and len(firsts) <= few
+    ]
     return [
         _mistake(db, firsts[own.user_id], firsts[other.user_id], len(firsts))
         for firsts in sorted(rare, key=len)[:_MOST_MISTAKES]
@@ -107,7 +111,9 @@ def _shared_mistakes(db: Db, assignment: Assignment, own: Submission, other: Sub
 
 
 def _mistake(db: Db, a_id: int, b_id: int, students: int) -> SharedMistake:
-    report = db.scalars(select(Run.report).join(Submission, Run.id == Submission.run_id).where(Submission.id == a_id)).one()
+    report = db.scalars(
+        select(Run.report).join(Submission, Run.id == Submission.run_id).where(Submission.id == a_id)
+    ).one()
     test = next((test for test in report.tests if test.verdict in _WRONG_OUTPUT), None)
-    output = test.evidence.actual.text if test and test.evidence else ""
+    output = test.evidence.actual.text if test and test.evidence and test.evidence.actual else ""
     return SharedMistake(a_id, b_id, students, test.name if test else "", output)

@@ -71,7 +71,9 @@ def _view(db: Db, actor: Actor, assignment: Assignment, lang: Lang) -> Similarit
     failure = check.failure.render(lang) if check and check.failure and not job else None
     if check is None or check.spread is None:
         return SimilarityView(*state, failure)
-    in_sight = (Submission.assignment_id == assignment.id) & looked_after(actor, assignment.course_id, Submission.user_id)
+    in_sight = (Submission.assignment_id == assignment.id) & looked_after(
+        actor, assignment.course_id, Submission.user_id
+    )
     since = select(func.count()).where(in_sight, HANDED_IN, Submission.created_at > check.read_at)
     incomplete = select(Submission.id).where(in_sight, Submission.id.in_(check.incomplete)).order_by(Submission.id)
     return SimilarityView(

@@ -107,7 +107,9 @@ def list_clusters(db: Db, actor: Actor, course: str, slug: str, *, lab_group: st
     pairs = _views(db, actor, assignment, db.execute(joining).all())
     highest = {pair.a: pair.similarity for pair in reversed(pairs)}
     return [
-        Cluster(sorted(members, key=lambda side: side.submission_id or 0), max(highest.get(side, 0) for side in members))
+        Cluster(
+            sorted(members, key=lambda side: side.submission_id or 0), max(highest.get(side, 0) for side in members)
+        )
         for members in clusters((pair.a, pair.b) for pair in pairs)
     ]
 
@@ -149,7 +151,9 @@ def _pairs(actor: Actor, assignment: Assignment) -> Select[*tuple[Any, ...]]:
         .outerjoin(Assignment, Assignment.id == _other.assignment_id)
         .outerjoin(Course, Course.id == Assignment.course_id)
         .outerjoin(_reviewer, _reviewer.id == SimilarPair.reviewer_id)
-        .where(SimilarPair.assignment_id == assignment.id, looked_after(actor, assignment.course_id, Submission.user_id))
+        .where(
+            SimilarPair.assignment_id == assignment.id, looked_after(actor, assignment.course_id, Submission.user_id)
+        )
         .where(or_(_other.assignment_id.is_distinct_from(assignment.id), other_in_sight))
         .order_by(SimilarPair.similarity.desc(), SimilarPair.key)
         .execution_options(populate_existing=True)

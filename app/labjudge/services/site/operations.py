@@ -7,7 +7,7 @@ from sqlalchemy import case, func, select
 
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
-from labjudge.db.tables.jobs import Job, JobKind, WorkerRecord
+from labjudge.db.tables.jobs import ANY_LANGUAGE, Job, JobKind, WorkerRecord
 from labjudge.db.workers import ALIVE
 from labjudge.domain.errors import Forbidden
 from labjudge.services.access import Actor
@@ -54,7 +54,7 @@ def operations(db: Db, actor: Actor) -> Operations:
     workers = _workers(db)
     served = {language for worker in workers if worker.alive for language in worker.languages}
     waiting = set(db.scalars(select(Job.language).where(Job.lease.is_(None)).distinct()))
-    return Operations(workers, _queue(db), sorted(waiting - served))
+    return Operations(workers, _queue(db), sorted(waiting - served - {ANY_LANGUAGE}))
 
 
 def _workers(db: Db) -> list[WorkerView]:

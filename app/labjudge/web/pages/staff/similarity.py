@@ -45,10 +45,9 @@ def compare_programs(visit: StaffVisit, slug: str) -> Response:
 @router.get("/progress")
 def similarity_progress(visit: StaffVisit, slug: str) -> Response:
     check = get_check(*visit.in_course, slug, visit.lang)
-    response = visit.render("similarity_progress.html", "dashboard", assignment=visit.assignment(slug), check=check)
     if check.status not in (CheckStatus.QUEUED, CheckStatus.RUNNING):
-        response.headers["HX-Refresh"] = "true"
-    return response
+        return Response(headers={"HX-Refresh": "true"})
+    return visit.render("similarity_progress.html", "dashboard", assignment=visit.assignment(slug), check=check)
 
 
 @router.get("/pairs/{pair}")
