@@ -10,6 +10,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from labjudge.domain.encodings import code_page_of_programs
 from labjudge.domain.errors import Refusal
 
+_NEEDS = (
+    ("oidc_issuer", "oidc_client_id"),
+    ("oidc_issuer", "oidc_client_secret"),
+    ("oidc_client_id", "oidc_issuer"),
+    ("oidc_match", "oidc_claim"),
+)
+
 
 def _usual_data_dir() -> Path:
     try:
@@ -41,6 +48,17 @@ class Settings(BaseSettings):
     """With less free space beside an SQLite database, uploads are refused, so that those taken can still be graded."""
     slots: PositiveInt | None = None
     """How many submissions a worker grades at once. By default, one for each core."""
+    oidc_issuer: str = ""
+    """With it, people can sign in through this OpenID Connect provider."""
+    oidc_client_id: str = ""
+    oidc_client_secret: SecretStr = SecretStr("")
+    oidc_scopes: str = "openid email profile"
+    oidc_claim: str = ""
+    """By which a first sign-in finds a person. By default, a verified e-mail address."""
+    oidc_match: Literal["email", "login", "student_id"] = "email"
+    """What `oidc_claim` holds."""
+    passwords: Literal["everyone", "admins"] = "everyone"
+    """Who may sign in with one."""
     metrics_token: SecretStr | None = None
     log_format: Literal["auto", "json", "text"] = "auto"
     log_level: str = Field(default="INFO", pattern="(?i)^(debug|info|warning|error)$")
@@ -49,7 +67,11 @@ class Settings(BaseSettings):
 def read_settings() -> Settings:
     code_page_of_programs()  # an unknown one is refused at the start, and not at the first upload
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         first = error.errors()[0]
         raise Refusal("settings.invalid", name=f"LABJUDGE_{first['loc'][0]}".upper(), reason=first["msg"]) from None
+    for name, needed in _NEEDS:
+        if name in settings.model_fields_set and not getattr(settings, needed):
+            raise Refusal("settings.needs", name=f"LABJUDGE_{name}".upper(), needed=f"LABJUDGE_{needed}".upper())
+    return settings

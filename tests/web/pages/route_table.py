@@ -59,6 +59,10 @@ TABLE = {
     "POST /sign-out": action(ANYONE),
     "GET /welcome/{secret}": page(ANYONE),
     "POST /welcome/{secret}": action(ANYONE, **NEW_PASSWORD),
+    # The site of these tests has no provider; tests/services/campus/oidc tries these routes with one.
+    "GET /sign-in/oidc": page(ANYONE, 404),
+    "GET /sign-in/oidc/callback": page(ANYONE, 404),
+    "GET /welcome/{secret}/oidc": page(ANYONE, 404),
     "POST /preferences": action(ANYONE, language="pl"),
     "GET /": page(SIGNED_IN, 200, 303),
     "GET /account": page(SIGNED_IN),

@@ -1,5 +1,6 @@
 """`labjudge doctor`."""
 
+import itertools
 import json
 from typing import Annotated
 
@@ -16,7 +17,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
     lang: LangOption = None,
 ) -> None:
-    """Test the sandbox, each language, pytest and JUnit on this machine, and say how to mend what is missing.
+    """Test the sandbox, each language, pytest, JUnit and any single sign-on, and say how to mend what is missing.
 
     Exits with 0 if it can grade, even with gaps, and with 3 if something is broken.
 
@@ -29,8 +30,13 @@ def command(
 
     spoken = chosen_language()
     findings = []
-    private = [read_settings().data_dir, cache_dir("builds").parent]
-    for finding in with_frameworks(examine(private)):
+    settings = read_settings()
+    examined = with_frameworks(examine([settings.data_dir, cache_dir("builds").parent]))
+    if settings.oidc_issuer:
+        from labjudge.services.campus.oidc.checkup import examine_sign_on
+
+        examined = itertools.chain(examined, examine_sign_on(settings))
+    for finding in examined:
         message, *advice = (printable(words.render(spoken)) for words in (finding.message, *finding.advice))
         findings.append(
             {

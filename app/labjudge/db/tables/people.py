@@ -28,6 +28,10 @@ class User(Base):
     password_hash: Mapped[str | None]
     password_through_ta: Mapped[bool] = mapped_column(default=False)
     """It was set through a link that a TA made, and that the TA could have used."""
+    email_from_admin: Mapped[str | None]
+    """The last address that an admin gave, in lower case. `services/accounts/vouching.py` says why it matters."""
+    sign_on_detail: Mapped[str | None]
+    """The address or number on which single sign-on rests, if no admin stands behind it. It may be empty."""
     admin: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[CreatedAt]
 
@@ -41,6 +45,8 @@ class Membership(Base):
     lab_group: Mapped[str | None]
     student_id: Mapped[str | None]
     """The registrar's number, with its leading zeros."""
+    listed_email: Mapped[str | None]
+    """The address that this course's staff gave, in lower case, even if the account has another."""
     active: Mapped[bool] = mapped_column(default=True)
     lead: Mapped[bool] = mapped_column(default=False, server_default=false())
     """A TA whom the course's `ta_access` does not limit."""

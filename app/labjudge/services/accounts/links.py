@@ -50,6 +50,7 @@ class ClassLinks:
 class LinkOwner:
     login: str
     name: str
+    may_have_password: bool = True
 
 
 class DeadLink(NotFound):
@@ -121,27 +122,33 @@ def create_class_links(
 
 def link_owner(db: Db, secret: str) -> LinkOwner:
     """Does not use the link up, as mail scanners open every address that they see."""
-    user, _ = _valid(db, secret)
-    return LinkOwner(user.login, user.name)
+    user, _ = _valid(db, credentials.hashed(secret))
+    return LinkOwner(user.login, user.name, passwords.is_allowed(db.settings, user))
 
 
 def redeem_link(db: Db, secret: str, password: str) -> Actor:
     """Sets the password and ends every session. Replacing an earlier password also revokes the user's tokens."""
-    _valid(db, secret)
+    if not link_owner(db, secret).may_have_password:
+        raise Forbidden("accounts.passwords_off")
     password_hash = passwords.hash_password(password)
     with db.writing():
-        user, issuer = _valid(db, secret)
-        this = (Credential.kind == CredentialKind.LINK, Credential.secret_hash == credentials.hashed(secret))
-        use = update(Credential).where(*this).values(kind=CredentialKind.USED_LINK).returning(Credential.id)
-        if db.scalar(use) is None:
-            raise DeadLink(say("accounts.link_used"))
+        user, issuer = use_link(db, credentials.hashed(secret))
         ended = CredentialKind if user.password_hash else [CredentialKind.SESSION]
         credentials.revoke(db, user.id, *ended, keep=secret)
         user.password_hash, user.password_through_ta = password_hash, not issuer.admin
         throttling.forget_attempts(db, user.login)
-        actor = actor_of(db, user)
-        audit.record(db, actor, "link.used", None, user_id=user.id, made_by=issuer.login)
-    return actor
+        return actor_of(db, user)
+
+
+def use_link(db: Db, secret_hash: str) -> tuple[User, Actor]:
+    """The link's user and its maker. Call it while writing."""
+    user, issuer = _valid(db, secret_hash)
+    this = (Credential.kind == CredentialKind.LINK, Credential.secret_hash == secret_hash)
+    use = update(Credential).where(*this).values(kind=CredentialKind.USED_LINK).returning(Credential.id)
+    if db.scalar(use) is None:
+        raise DeadLink(say("accounts.link_used"))
+    audit.record(db, actor_of(db, user), "link.used", None, user_id=user.id, made_by=issuer.login)
+    return user, issuer
 
 
 def _issue(db: Db, actor: Actor, course_id: int | None, users: list[User], base_url: str) -> list[Link]:
@@ -159,9 +166,9 @@ def _issue(db: Db, actor: Actor, course_id: int | None, users: list[User], base_
     return links
 
 
-def _valid(db: Db, secret: str) -> tuple[User, Actor]:
+def _valid(db: Db, secret_hash: str) -> tuple[User, Actor]:
     """The link's user and its maker."""
-    link = db.scalar(select(Credential).where(Credential.secret_hash == credentials.hashed(secret)))
+    link = db.scalar(select(Credential).where(Credential.secret_hash == secret_hash))
     if link and link.kind is CredentialKind.USED_LINK:
         raise DeadLink(say("accounts.link_used"))
     if link is None or link.kind is not CredentialKind.LINK:

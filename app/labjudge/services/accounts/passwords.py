@@ -8,7 +8,9 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 
+from labjudge.db.tables.people import User
 from labjudge.domain.errors import Refusal
+from labjudge.domain.settings import Settings
 
 MIN_PASSWORD = 10
 MAX_PASSWORD = 1000
@@ -21,6 +23,10 @@ _AT_ONCE = threading.BoundedSemaphore(4)
 def random_password() -> str:
     """79 bits, without the characters that are misread."""
     return "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4)) for _ in range(4))
+
+
+def is_allowed(settings: Settings, user: User) -> bool:
+    return user.admin or settings.passwords == "everyone"
 
 
 def hash_password(password: str) -> str:

@@ -19,6 +19,8 @@ def password_actor(db: Db, login: str, password: str, address: str) -> Actor:
     db.let_go()
     if not passwords.matches(user.password_hash if user else None, password) or user is None:
         raise Unauthenticated("accounts.bad_password")
+    if not passwords.is_allowed(db.settings, user):
+        raise Unauthenticated("accounts.passwords_off")
     with db.writing():
         throttling.forget_attempts(db, login, address)
     return actor_of(db, user)

@@ -11,6 +11,7 @@ from labjudge.services import audit
 from labjudge.services.access import Actor, find_user, require_admin
 from labjudge.services.accounts import credentials
 from labjudge.services.accounts.identity import Unconfirmed, differences, repeats
+from labjudge.services.accounts.vouching import recheck_sign_on, vouch_for_email
 from labjudge.services.names import clean_email, clean_line, clean_login
 from labjudge.services.paging import FIRST_PAGE, Page, Paging
 
@@ -51,8 +52,10 @@ def add_admin(
                 raise Unconfirmed(doubts)
             if user.password_through_ta:
                 shut_out(db, actor, user)
+            recheck_sign_on(db, actor, user, None)
             user.admin = True
             audit.record(db, actor, "admin.added", None, user_id=user.id)
+        vouch_for_email(actor, user, None, clean_email(email))
         return _view(user)
 
 

@@ -19,6 +19,7 @@ from labjudge.services.access import Actor, lock_course, managed_course, members
 from labjudge.services.accounts.identity import Unconfirmed, described, differences, has_name, repeats
 from labjudge.services.accounts.links import can_reach, links_stopped_by_joining
 from labjudge.services.accounts.users import ensure_user, shut_out
+from labjudge.services.accounts.vouching import recheck_sign_on, vouch_for_email
 from labjudge.services.courses.teaching_staff import change_duties, taught_groups
 from labjudge.services.groups import GroupNames, chosen_members
 from labjudge.services.names import clean_email, clean_line, lookup_key
@@ -119,6 +120,8 @@ def add_person(
                 doubts.append(say("accounts.link_will_stop", login=user.login))
         doubts += repeats(db, actor, user, email, member.student_id)
         filled = _fill_blanks(user, name, email) if can_reach(db, actor, user.id) else {}
+        vouch_for_email(actor, user, member, email)
+        recheck_sign_on(db, actor, user, member)
         db.add(member)
         db.flush()
         if _vet_as_staff(db, actor, found, member) and warn:
@@ -158,6 +161,9 @@ def update_person(
         new_number = member.student_id if "student_id" in changed else None
         if new_number:
             _refuse_shared_student_id(db, member)
+        vouch_for_email(actor, user, member, new_email)
+        if member.active and changed.keys() & {"role", "active"}:
+            recheck_sign_on(db, actor, user, member)
         doubts = repeats(db, actor, user, new_email, new_number)
         if "role" in changed and _vet_as_staff(db, actor, found, member) and warn:
             doubts.append(say("people.password_will_go", login=user.login))

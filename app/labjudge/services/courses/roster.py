@@ -18,6 +18,7 @@ from labjudge.domain.messages import Lang, Message, say
 from labjudge.services import audit
 from labjudge.services.access import Actor, lock_course, managed_course
 from labjudge.services.accounts.links import links_stopped_by_joining, within_reach_of
+from labjudge.services.accounts.vouching import recheck_sign_on, vouch_for_email
 from labjudge.services.courses.classlist.matching import Account, match, same_number
 from labjudge.services.courses.classlist.reading import read_class_list
 from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
@@ -250,8 +251,13 @@ class _Plan:
                 self.db.add(self.users[student.login])
         self.db.flush()
         for student in self.students:
-            if student.change in (RosterChange.NEW, RosterChange.ENROLLED, RosterChange.UPDATED):
-                self._store(student, self.users[student.login])
+            user = self.users[student.login]
+            joins = student.change in (RosterChange.NEW, RosterChange.ENROLLED)
+            if joins or student.change is RosterChange.UPDATED:
+                self._store(student, user)
+            vouch_for_email(self.actor, user, self.members.get(user.id), self.listed[student.row].email)
+            if joins:
+                recheck_sign_on(self.db, self.actor, user, self.members[user.id])
 
     def _store(self, student: RosterStudent, user: User) -> None:
         changed = audit.change(user, name=student.name, email=student.email)
@@ -259,7 +265,8 @@ class _Plan:
         if member := self.members.get(user.id):
             action, details = "person.changed", changed | audit.change(member, **place)
         else:
-            self.db.add(Membership(course_id=self.course_id, user_id=user.id, role=Role.STUDENT, **place))
+            self.members[user.id] = Membership(course_id=self.course_id, user_id=user.id, role=Role.STUDENT, **place)
+            self.db.add(self.members[user.id])
             action, details = "person.added", changed | {"role": Role.STUDENT, "lab_group": student.lab_group}
         audit.record(self.db, self.actor, action, self.course_id, user_id=user.id, **details)
 

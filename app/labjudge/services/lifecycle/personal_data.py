@@ -69,6 +69,7 @@ def _account(db: Db, reader: Actor, user: User) -> dict[str, Any]:
     log = select(AuditEntry).where(AuditEntry.user_id == user.id, AuditEntry.course_id.is_(None))
     return {
         **{name: getattr(user, name) for name in ("login", "name", "email", "admin", "created_at")},
+        **{name: getattr(user, name) for name in ("email_from_admin", "sign_on_detail")},
         "tokens": list_tokens(db, reader, EVERYTHING).items,
         "history": [{"at": each.created_at, "action": each.action} for each in db.scalars(log.order_by(AuditEntry.id))],
     }
@@ -81,7 +82,10 @@ def _course(db: Db, reader: Actor, member: Membership, lang: Lang) -> dict[str, 
     return {
         "course": course.slug,
         "title": course.title,
-        **{name: getattr(member, name) for name in ("role", "lab_group", "student_id", "active", "lead")},
+        **{
+            name: getattr(member, name)
+            for name in ("role", "lab_group", "student_id", "listed_email", "active", "lead")
+        },
         "taught_groups": taught_groups(db, course.id)[member.user_id],
         "last_visit": visit and visit.at,
         "marks": {each.slug: get_marks(db, reader, course.slug, each.slug, reader.login) for each in assignments},

@@ -43,6 +43,7 @@ def render(request: Request, template: str, /, *, status_code: int = 200, **cont
     frame = {
         "request": request,
         "user": getattr(request.state, "user", None),
+        "site_settings": request.app.state.database.settings,
         "course": None,
         "tab": None,
         "flash": flash,

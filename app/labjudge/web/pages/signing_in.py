@@ -13,6 +13,7 @@ from labjudge.web.errors import status_of
 from labjudge.web.pages.access import Visitor, enter, leave
 from labjudge.web.pages.fields import NewPassword, Text
 from labjudge.web.pages.rendering import local_address, redirect, render
+from labjudge.web.pages.single_sign_on import proof_of_seeing
 from labjudge.web.repeats import repeatable
 
 router = APIRouter()
@@ -76,5 +77,7 @@ def _welcome(request: Request, db: Db, secret: str, refusal: Refusal | None = No
         error=refusal and refusal.message,
         login=owner.login,
         name=owner.name,
+        may_have_password=owner.may_have_password,
+        sign_on=f"/welcome/{secret}/oidc?seen={proof_of_seeing(request, secret)}" if db.settings.oidc_issuer else None,
         shortest_password=MIN_PASSWORD,
     )
