@@ -23,7 +23,7 @@ from tests.fixtures.databases import on_both_databases
 from tests.fixtures.programs import zipped
 from tests.promises.released_site import RELEASED
 
-FILES = {"main.pas": ("begin writeln('gęś') end.", "iso8859-2"), "part.inc": ("{ gąska }", "cp1250")}
+FILES = {"main.pas": ("begin writeln('gęś') end.", "iso8859-2"), "część.inc": ("{ gąska }", "cp1250")}
 PROBLEM = {
     "problem.toml": b"",
     "sample/1.ans": "gąska\n".encode("cp1250"),
@@ -38,7 +38,8 @@ DIGEST = combined_digest((name, [content]) for name, content in PROBLEM.items())
 def released(settings, tmp_path):
     """The released site with one more problem, and a zip for its first upload, in the database under test."""
     file = shutil.copy(RELEASED / "1.0.0/data" / SQLITE_FILE, tmp_path / "released.db")
-    upload = zipped({name: text.encode(encoding) for name, (text, encoding) in FILES.items()})
+    files = {name.replace("część", "xxxxx"): text.encode(encoding) for name, (text, encoding) in FILES.items()}
+    upload = zipped(files).replace(b"xxxxx", "część".encode("cp1250"))  # which is no longer tried for a name
     package = zipped({f"old/{name}": content for name, content in PROBLEM.items()})
     with closing(sqlite3.connect(file)) as old, old:
         old.execute("UPDATE uploads SET content = ? WHERE submission_id = 1", [upload])

@@ -27,7 +27,7 @@ def test_an_address_without_a_get_has_the_tag_of_the_one_above_it(site):
     assert ta.delete(f"{student}/manual-points", headers=read).json()["code"] == "api.outdated"
 
 
-@pytest.mark.parametrize(("caller", "status"), [(None, 401), ("student1", 403), ("other_ta", 412)])
+@pytest.mark.parametrize(("caller", "status"), [(None, 401), ("student1", 403), ("other_ta", 404)])
 def test_a_tag_opens_nothing(site, caller, status):
     read = {"If-Match": site.client("ta1").get(SETTINGS).headers["etag"]}
     assert site.client(caller).patch(SETTINGS, json={"hidden": True}, headers=read).status_code == status

@@ -93,7 +93,7 @@ def connect(patience: float) -> Iterator[Client]:
     headers = {
         "Authorization": f"Bearer {token}",
         "Accept-Language": chosen_language(),
-        "User-Agent": f"labjudge/{__version__}",
+        "User-Agent": f"labjudge/{__version__} httpx/{httpx.__version__}",
     }
     url = _site_address(url)
     try:

@@ -1,6 +1,7 @@
 """What the commands that work on this machine's own site share. They act with an admin's rights."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from labjudge.cli.language import chosen_language
 from labjudge.domain.messages import say
+from labjudge.domain.text import printable
 
 if TYPE_CHECKING:
     from labjudge.db.database import Db
@@ -22,6 +24,24 @@ def site_db() -> Iterator["Db"]:
 
     with open_site() as database, plain_failures(), database.session() as db:
         yield db
+
+
+def change_and_tell_scores(db: "Db", course: str, change: Callable[[], object], *, keep: bool = True) -> None:
+    """Whose scores moved goes to standard error, so that what a script reads stays the same."""
+    from labjudge.services.access import OPERATOR
+    from labjudge.services.standings.previews import change_if
+
+    moves = change_if(db, OPERATOR, course, change, lambda _: keep).scores
+    if moves:
+        heading = say("site.scores_changed" if keep else "site.scores_would_change", count=len(moves))
+        print(heading.render(chosen_language()), file=sys.stderr)
+    for move in moves:
+        old, new = _score(move.old_score, move.old_max_score), _score(move.new_score, move.new_max_score)
+        print(printable(f"  {move.user}  {move.assignment}  {old} → {new}"), file=sys.stderr)
+
+
+def _score(points: float | None, out_of: float) -> str:
+    return "-" if points is None else f"{points:.12g} / {out_of:.12g}"
 
 
 def tell(code: str, /, **params: object) -> None:

@@ -1,6 +1,7 @@
 """`If-Match` for the whole API: a change is made only if what its sender read is still the same."""
 
 import hashlib
+import re
 from collections.abc import AsyncIterator
 from contextlib import nullcontext
 
@@ -14,6 +15,8 @@ from labjudge.db.editing import turn_to_edit
 from labjudge.domain.errors import Conflict
 
 _API = "/api/v1/"
+# Whoever cannot read one of these can change nothing under it.
+_GUARDED = re.compile(rf"{_API}(courses|submissions|rejudges)/[^/]+")
 _CONNECTION = ("type", "asgi", "http_version", "scheme", "server", "client", "root_path", "query_string")
 _READER = (b"host", b"authorization", b"accept-language")
 
@@ -56,22 +59,27 @@ async def honour_if_match(request: Request) -> AsyncIterator[None]:
     # A body that is still to be streamed may take minutes, and would keep everyone else from editing.
     streamed = hasattr(request.scope["endpoint"], "body_limit")
     async with contextmanager_in_threadpool(nullcontext() if streamed else turn_to_edit(request.app.state.database)):
-        status, tag = await _nearest_tag(request)
+        refused, tag = await _nearest_tag(request)
         # A proxy that compresses a reply marks its tag as weak.
         tags = {each.strip().removeprefix("W/") for each in wanted.split(",")}
-        if status not in (401, 403) and not (tag and tags & {tag, "*"}):  # those two the route will answer too
+        if not refused and not (tag and tags & {tag, "*"}):
             raise Outdated("api.outdated")
         yield
 
 
-async def _nearest_tag(request: Request) -> tuple[int, str | None]:
-    """Of the request's own address or, if that has no GET, of the nearest above it that has."""
+async def _nearest_tag(request: Request) -> tuple[bool, str | None]:
+    """Of the request's own address or, if that has no GET, of the nearest above it that has.
+
+    With it comes whether the caller was refused. The route will then refuse them too, in its own words.
+    """
     path = request.scope["path"]
     while True:
         start = await _get(request, path)
+        if start["status"] in (401, 403) or (start["status"] == 404 and _GUARDED.fullmatch(path)):
+            return True, None
         path = path.rpartition("/")[0]
         if start["status"] not in (404, 405) or not path.startswith(_API):
-            return start["status"], Headers(raw=start["headers"]).get("etag")
+            return False, Headers(raw=start["headers"]).get("etag")
 
 
 async def _get(request: Request, path: str) -> Message:

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from labjudge.domain.paths import bundled
+from labjudge.domain.reports import Explanation
 
 SOLUTIONS = bundled("reference") / "samotnik"
 LABJUDGE = [sys.executable, "-m", "labjudge"]
@@ -108,3 +109,18 @@ def test_grading_loads_nothing_that_only_a_server_needs():
     imported = grade("samotnik", SOLUTIONS / "accepted/beginner.c", "--json", PYTHONPROFILEIMPORTTIME="1").stderr
     packages = {line.rpartition("|")[2].strip().partition(".")[0] for line in imported.splitlines()}
     assert packages & {"labjudge", "pydantic", "sqlalchemy", "fastapi", "rich", "yaml", "jinja2"} == {"labjudge"}
+
+
+def test_the_verdict_is_printed_before_the_explanation_is_sought(
+    command_line, write_problem, tmp_path, monkeypatch, capsys
+):
+    printed_before = []
+
+    def explain(*_, **__):
+        printed_before.append(capsys.readouterr().out)
+        return Explanation()
+
+    monkeypatch.setattr("labjudge.judge.explaining.explain", explain)
+    (tmp_path / "a.py").write_text("print(0)")
+    assert command_line("grade", write_problem(), tmp_path / "a.py")[0] == 1
+    assert "Wrong answer" in printed_before[0]

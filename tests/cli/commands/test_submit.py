@@ -74,3 +74,13 @@ def test_what_cannot_be_handed_in_gets_one_sentence(site, program, tmp_path, com
         ):
             status, out, err = command_line("submit", *words, LABJUDGE_URL=url, LABJUDGE_TOKEN=token)
             assert (status, out, err.count("\n"), cause in err) == (2, "", 1, True), err
+
+
+def test_the_first_releases_client_is_not_told_that_a_withheld_upload_without_points_is_late(site):
+    sent = site.graded("student1", at="2026-01-10T10:00Z")
+    settings = {"deadline": "2026-01-01T00:00Z", "late_penalty": 10, "results_on_hold": True}
+    site.client("ta1").patch("/api/v1/courses/lab/assignments/samotnik/settings", json=settings).raise_for_status()
+    student, address = site.client("student1"), f"/api/v1/submissions/{sent}"
+    old, usual = student.get(address, headers={"User-Agent": "labjudge/1.0.0"}).json(), student.get(address).json()
+    assert (usual["late"], usual["points"]) == (True, None)
+    assert old == usual | {"late": False}

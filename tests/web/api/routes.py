@@ -118,6 +118,7 @@ ROUTES = {
     f"GET {ASSIGNMENT}/release": Route(STAFF),
     f"POST {ASSIGNMENT}/release": Route(LEADS),
     f"PUT {ASSIGNMENT}/problem": Route(LEADS, 422, {"content": b"no zip"}),
+    f"PUT {ASSIGNMENT}/problem/dry-run": Route(LEADS, 422, {"content": b"no zip"}),
     f"GET {ASSIGNMENT}/versions": Route(STAFF),
     f"POST {ASSIGNMENT}/versions": Route(LEADS, 422, {"content": b"no zip"}),
     f"POST {ASSIGNMENT}/versions/{{digest}}/publish": Route(LEADS),

@@ -3,6 +3,7 @@
 from labjudge.services.access import OPERATOR, staff_course
 from labjudge.services.assignments import publishing, versions
 from labjudge.services.assignments.assignments import get_assignment
+from labjudge.services.rejudges.deciding import apply_rejudge
 from labjudge.services.rejudges.preview import read_rejudge
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
 from labjudge.worker.worker import Worker
@@ -42,7 +43,7 @@ def test_files_with_no_main_are_taken_and_graded_in_the_problems_languages(site,
         assert done(site, submit(site, {"digits.c": FUNCTION, "draft.c": "int draft;"})).verdict == "accepted"
 
 
-def test_a_rejudge_under_a_makefile_finds_the_one_that_was_passed_over(site, kind):
+def test_a_rejudge_under_a_makefile_finds_the_one_that_was_passed_over(site, visit, kind):
     publish(site, kind("program"))
     main = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a PLUS b); }'
     with Worker(site.database, slots=1):
@@ -52,3 +53,13 @@ def test_a_rejudge_under_a_makefile_finds_the_one_that_was_passed_over(site, kin
         rejudge = start_rejudge(site.db, OPERATOR, "lab", RejudgeFilter())
         ended = until(lambda: (found := read_rejudge(site.db, OPERATOR, rejudge)).status == "done" and found)
     assert (ended.finished, ended.changes, ended.errors) == (1, 1, 0)
+    assert "-DPLUS" not in visit("student1").get(f"/submissions/{sent}").text
+    apply_rejudge(site.db, OPERATOR, rejudge)
+    assert "-DPLUS" in visit("student1").get(f"/submissions/{sent}").text
+
+
+def test_a_statement_tells_only_of_the_allowances_of_the_problems_languages(site, visit, kind):
+    publish(site, kind("calls"))
+    statement = visit("student1").get(PAGE).text
+    assert "<li>Python: 3 times the processor time." in statement
+    assert statement.count("times the processor time") == 1

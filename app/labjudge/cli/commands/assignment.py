@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from labjudge.cli.language import LangOption, chosen_language
-from labjudge.cli.site import CourseOption, print_rows, site_db, tell
+from labjudge.cli.site import CourseOption, change_and_tell_scores, print_rows, site_db, tell
 from labjudge.domain.errors import Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.text import printable
@@ -174,7 +174,7 @@ def change(
     from pydantic import TypeAdapter
 
     from labjudge.services.access import OPERATOR
-    from labjudge.services.assignments.assignment_settings import SettingsChanges, update_settings
+    from labjudge.services.assignments.assignment_settings import SettingsChanges, get_settings, update_settings
     from labjudge.services.assignments.releases import warning_about
     from labjudge.services.courses.courses import get_course
     from labjudge.services.times import parse_time
@@ -200,8 +200,11 @@ def change(
         changes["languages"] = None if languages == "all" else languages.lower().replace(",", " ").split()
     changes["group_deadlines"] = {group: time(text) for group, text in _pairs(group_deadline).items()}
     changes["problem_settings"] = _pairs(setting)
+    checked = TypeAdapter(SettingsChanges).validate_python(changes)
     with site_db() as db:
-        settings = update_settings(db, OPERATOR, course, slug, TypeAdapter(SettingsChanges).validate_python(changes))
+        get_settings(db, OPERATOR, course, slug)  # unpacks the problem before the lock is taken
+        change_and_tell_scores(db, course, lambda: update_settings(db, OPERATOR, course, slug, checked))
+        settings = get_settings(db, OPERATOR, course, slug)
         zone = get_course(db, OPERATOR, course).time_zone
     names = [name for name in settings.__dataclass_fields__ if name not in ("problem_choices", "due_after_release")]
     print_rows((name, _spelled(getattr(settings, name), zone)) for name in names)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from labjudge.cli.language import LangOption, chosen_language
-from labjudge.cli.site import CourseOption, print_rows, site_db
+from labjudge.cli.site import CourseOption, change_and_tell_scores, print_rows, site_db
 from labjudge.domain.messages import Lang, say
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ def import_(
             encoding=encoding,
             lang=lang,
             corrected=corrected or (),
+            through=lambda store: change_and_tell_scores(db, course, store, keep=not dry_run),
         )
     if as_json:
         print(json.dumps(asdict(result)))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from labjudge.cli.language import LangOption
-from labjudge.cli.site import CourseOption, print_rows, site_db, tell
+from labjudge.cli.site import CourseOption, change_and_tell_scores, print_rows, site_db, tell
 
 app = typer.Typer(help="Add and change users.\n\nExample: labjudge user add anna --role student --course lab")
 
@@ -90,7 +90,9 @@ def change(
     given = {"role": role, "name": name, "email": email, "lab_group": group, "student_id": student_id, "active": active}
     changes = cast(people.PersonChanges, {key: value for key, value in given.items() if value is not None})
     with site_db() as db:
-        people.update_person(db, OPERATOR, course, login, changes, confirm=confirm)
+        change_and_tell_scores(
+            db, course, lambda: people.update_person(db, OPERATOR, course, login, changes, confirm=confirm)
+        )
     tell("site.saved")
 
 

@@ -90,8 +90,7 @@ def add_version(
     assignment = managed_assignment(db, actor, course, slug)
     digest = store_problem(db, problem, progress)
     with db.writing():
-        if _attach(db, actor, assignment.id, digest):
-            audit.record(db, actor, "version.added", assignment.course_id, assignment_id=assignment.id, version=digest)
+        _add(db, actor, assignment, digest)
     if publish:
         return publish_version(db, actor, course, slug, digest, lang)
     return get_version(db, actor, course, slug, digest, lang)
@@ -106,7 +105,29 @@ def publish_version(db: Db, actor: Actor, course: str, slug: str, digest: str, l
 def prepare_publishing(db: Db, actor: Actor, course: str, slug: str, digest: str) -> Callable[[], None]:
     """Unpacks the problem, which may be slow, and returns the quick step that publishes it."""
     assignment = managed_assignment(db, actor, course, slug)
-    digest = get_version(db, actor, course, slug, digest).digest
+    return _publishing(db, actor, assignment, get_version(db, actor, course, slug, digest).digest)
+
+
+def prepare_replacing(db: Db, actor: Actor, course: str, slug: str, problem: str | Path) -> Callable[[], None]:
+    """Verifies a problem, and returns the quick step that adds it as a version and publishes it."""
+    assignment = managed_assignment(db, actor, course, slug)
+    digest = store_problem(db, problem)
+    publish = _publishing(db, actor, assignment, digest)
+
+    def add_and_publish() -> None:
+        with db.writing():
+            _add(db, actor, assignment, digest)
+            publish()
+
+    return add_and_publish
+
+
+def _add(db: Db, actor: Actor, assignment: Assignment, digest: str) -> None:
+    if _attach(db, actor, assignment.id, digest):
+        audit.record(db, actor, "version.added", assignment.course_id, assignment_id=assignment.id, version=digest)
+
+
+def _publishing(db: Db, actor: Actor, assignment: Assignment, digest: str) -> Callable[[], None]:
     choices = open_version(db, digest, {}).choices
 
     def publish() -> None:

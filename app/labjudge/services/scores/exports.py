@@ -50,6 +50,9 @@ def _columns_after_the_total(slugs: list[str], rows: list[ScoreRow]) -> Iterator
     for slug, stood in columns.items():
         if any(each.override is not None for each in stood):
             yield say("exports.override", slug=slug), [each.override for each in stood]
+    for slug in slugs:
+        if any(slug in row.out_of for row in rows):
+            yield say("exports.out_of", slug=slug), [row.out_of.get(slug) for row in rows]
     if totals_differ(rows):
         yield say("exports.visible_total"), [row.visible_total for row in rows]
 

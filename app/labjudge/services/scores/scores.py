@@ -1,12 +1,15 @@
 """The scores of a class: students by assignments."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
 from labjudge.db.database import Db
+from labjudge.db.tables.courses import Assignment, AssignmentVersion
 from labjudge.db.tables.people import Membership, User
+from labjudge.db.tables.submissions import Run, Submission
+from labjudge.db.tables.versions import ProblemVersion
 from labjudge.domain.messages import Lang
 from labjudge.services.access import Actor, is_visible, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
@@ -42,6 +45,8 @@ class ScoreRow:
     """How each score came about."""
     visible_total: float
     """The total that the student sees, without hidden or unopened assignments, withheld results or kept marks."""
+    out_of: dict[str, float]
+    """By assignment, only for a score from a version with another total, which no rejudge has replaced: that total."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +81,7 @@ def class_scores(
     ]
     in_total = [each.slug for each in assignments if not each.outside_total]
     visible = [(each, each.slug) for each in assignments if is_visible(each) and not each.outside_total]
+    other_totals = _other_totals(db, assignments)
     rows = []
     for user_id, login, name, email, student_id, group in students:
         # A student who was moved or deactivated between the two queries is left out, not shown without scores.
@@ -84,8 +90,26 @@ def class_scores(
             scores = {slug: standing.score for slug, standing in own.items()}
             in_all = _total(scores[slug] for slug in in_total)
             in_sight = _total(score_in_sight(each, own[slug]) for each, slug in visible)
-            rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight))
+            out_of = {
+                slug: other_totals[each.submission]
+                for slug, each in own.items()
+                if each.submission in other_totals and each.override is None
+            }
+            rows.append(ScoreRow(login, name, email, student_id, group, scores, in_all, own, in_sight, out_of))
     return Scores(heads, rows, total, paging.limit, paging.offset)
+
+
+def _other_totals(db: Db, assignments: Sequence[Assignment]) -> dict[int | None, float]:
+    """By submission. Runs are read only for the rare assignment whose versions differ in their totals."""
+    by_id = {each.id: each for each in assignments}
+    versions = select(AssignmentVersion.assignment_id, ProblemVersion.max_score).join(AssignmentVersion.version)
+    totals = db.execute(versions.where(AssignmentVersion.assignment_id.in_(by_id))).all()
+    found: dict[int | None, float] = {}
+    for assignment in {by_id[id] for id, total in totals if total != by_id[id].version.max_score}:
+        runs = select(Submission.id, Run.max_score).join(Run, Run.id == Submission.run_id)
+        runs = runs.where(Submission.assignment_id == assignment.id, Run.max_score != assignment.version.max_score)
+        found |= {submission: assignment.with_rubric(total) for submission, total in db.execute(runs)}
+    return found
 
 
 def totals_differ(rows: Iterable[ScoreRow]) -> bool:

@@ -1,7 +1,9 @@
 """Reading submissions: one with its report, its source, and a student's history."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -13,6 +15,8 @@ from labjudge.db.tables.base import MAX_ID
 from labjudge.db.tables.courses import Assignment, Course
 from labjudge.db.tables.people import User
 from labjudge.db.tables.submissions import Run, RunExplanation, Submission, Upload
+from labjudge.db.tables.versions import ProblemVersion
+from labjudge.domain.bounded import TooCostly, bounded
 from labjudge.domain.errors import NotFound
 from labjudge.domain.messages import Lang
 from labjudge.domain.samples import of_samples
@@ -89,6 +93,7 @@ class SourceFile:
 
 # Columns and not objects, built once: a whole class polls this.
 _uploader = aliased(User)
+_CHOOSING_SECONDS = 2
 _FACTS = (
     select(
         *(Submission.id, Submission.assignment_id, Submission.user_id, Submission.filename, Submission.language),
@@ -141,8 +146,15 @@ def get_source(db: Db, actor: Actor, submission_id: int) -> SourceFile:
 
 
 def get_program(db: Db, actor: Actor, submission_id: int) -> Source:
-    """The upload as the judge reads it."""
-    return stored_upload(db, readable_submission(db, actor, submission_id).id).source()
+    """The upload as the judge read it: a rejudge on another version may have chosen other files from it."""
+    submission = readable_submission(db, actor, submission_id)
+    upload = stored_upload(db, submission.id)
+    graded_on = select(ProblemVersion.shapes).join(Run, Run.version_digest == ProblemVersion.digest)
+    shapes = db.scalar(graded_on.where(Run.id == submission.run_id))
+    if shapes is not None and upload.chosen and upload.chosen.shapes != shapes:
+        with suppress(TooCostly):
+            return bounded(partial(upload.source_for, shapes), _CHOOSING_SECONDS)
+    return upload.source()
 
 
 def list_submissions(

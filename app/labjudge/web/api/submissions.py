@@ -1,9 +1,10 @@
 """Uploading a program, and reading what came of it."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Header, Response, UploadFile
+from fastapi import APIRouter, File, Form, Header, Request, Response, UploadFile
 
 from labjudge.languages.uploads import MAX_UPLOAD_BYTES
 from labjudge.services.paging import Page
@@ -24,9 +25,13 @@ Key = Annotated[str | None, Header(description="Repeating an upload with the sam
 
 
 @router.get("/submissions/{id}")
-def get_submission(db: Db, actor: Caller, id: RowId, lang: Language) -> SubmissionView:
+def get_submission(db: Db, actor: Caller, id: RowId, lang: Language, request: Request) -> SubmissionView:
     """Poll it until `status` is `done`."""
-    return submissions.get_submission(db, actor, id, lang)
+    found = submissions.get_submission(db, actor, id, lang)
+    # That release's `labjudge submit` prints the points of whatever is late, and fails where there are none.
+    if found.withheld and request.headers.get("user-agent") == "labjudge/1.0.0":
+        return replace(found, late=False)
+    return found
 
 
 @router.post(f"{_ASSIGNMENT}/submissions", status_code=202)

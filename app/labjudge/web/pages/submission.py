@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 
 from labjudge.db.tables.people import Role
 from labjudge.domain.errors import NotFound, Refusal
+from labjudge.domain.messages import say
 from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor
 from labjudge.services.assignments.assignments import assignment_of_submission, get_assignment
@@ -78,7 +79,21 @@ def source(db: Db, actor: SignedIn, submission_id: RowId) -> Response:
 
 @router.post("/submissions/{submission_id}/submit")
 @repeatable  # a trial run is handed in once, from whichever page
-def submit_trial(request: Request, db: Db, actor: SignedIn, submission_id: RowId, received_at: ReceivedAt) -> Response:
+def submit_trial(
+    request: Request,
+    db: Db,
+    actor: SignedIn,
+    submission_id: RowId,
+    received_at: ReceivedAt,
+    unwarned: Annotated[bool, Form()] = False,
+) -> Response:
+    """`unwarned` says that the page told of no penalty, as it was opened before the deadline."""
+    if unwarned and not handed_in_as(db, actor, submission_id):
+        assignment = assignment_of_submission(db, actor, submission_id, language_of(request))
+        deadline = assignment.standing.deadline
+        came_in_time = received_at and deadline and received_at <= deadline
+        if assignment.penalty_now and not assignment.closed and not came_in_time:
+            return redirect(request, f"/submissions/{submission_id}", say("student_page.deadline_passed_since"), "warn")
     receipt = hand_in_trial(db, actor, submission_id, received_at)
     return redirect(request, f"/submissions/{receipt.id}")
 
