@@ -15,7 +15,7 @@ from labjudge.web.errors import status_of
 from labjudge.web.pages.access import enter
 from labjudge.web.pages.browser import csrf
 from labjudge.web.pages.browser.binding import browser_key, remember_browser
-from labjudge.web.pages.browser.cookies import signature
+from labjudge.web.pages.browser.cookies import Cookie, signature
 from labjudge.web.pages.rendering import local_address, redirect, render
 
 
@@ -28,9 +28,11 @@ router = APIRouter(dependencies=[Depends(_only_if_set_up)])
 
 @router.get("/sign-in/oidc")
 def begin_sign_on(
-    request: Request, db: Db, base_url: BaseUrl, then: Annotated[str, Query(alias="next")] = "/", again: bool = False
+    request: Request, db: Db, base_url: BaseUrl, then: Annotated[str, Query(alias="next")] = "/"
 ) -> Response:
-    return _to_provider(request, db, base_url, then=local_address(then), ask_again=again)
+    # Signing out here leaves the provider's session, which the next person at a lab's computer must not inherit.
+    was_there = bool(Cookie.HANDSHAKE.read(request))
+    return _to_provider(request, db, base_url, then=local_address(then), ask_again=was_there)
 
 
 @router.get("/welcome/{secret}/oidc")
