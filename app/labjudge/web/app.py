@@ -11,6 +11,7 @@ from labjudge.db.database import Database
 from labjudge.web import api
 from labjudge.web.bodies import BodyLimit
 from labjudge.web.errors import install_error_handlers
+from labjudge.web.lti import routes as lti
 from labjudge.web.observing import Observing
 from labjudge.web.openapi import DESCRIPTION, install_openapi
 from labjudge.web.pages.site import install_pages
@@ -37,6 +38,7 @@ def create_app(database: Database) -> FastAPI:
     app.add_middleware(Repeats)
     app.add_middleware(BodyLimit)
     install_pages(app)
+    app.include_router(lti.router)
     app.add_middleware(Observing)
     app.add_middleware(ProxyHeadersMiddleware, trusted_hosts=database.settings.trusted_proxies)
     return app

@@ -1,6 +1,7 @@
 """A worker: it claims jobs for its free slots, keeps their leases alive, and takes over those of dead workers.
 
-Its threads only talk to the database, so it can live inside the web server. Grading is done by child processes.
+Its threads only talk to the database and to LTI platforms, so it can live inside the web server. Grading is done by
+child processes.
 """
 
 import logging
@@ -14,6 +15,7 @@ from labjudge.db.database import Database, Db
 from labjudge.db.failures import Unavailable, plain_failures
 from labjudge.db.waking import woken
 from labjudge.sandbox.tiers import usable_cores
+from labjudge.worker.grade_sender import LOOK_FOR_GRADES_SECONDS, send_due_grades
 from labjudge.worker.grader import Grader
 from labjudge.worker.identity import identify, with_abilities
 from labjudge.worker.processes import has_ended
@@ -45,6 +47,7 @@ class Worker:
         self._troubles: dict[str, str] = {}
         self._claimer = threading.Thread(target=self._keep_claiming, name="claim", daemon=True)
         self._keeper = threading.Thread(target=self._keep_leases, name="leases", daemon=True)
+        self._sender = threading.Thread(target=self._keep_sending_grades, name="grades", daemon=True)
 
     def __enter__(self) -> Self:
         self.start()
@@ -59,6 +62,7 @@ class Worker:
         self._idle.append(Grader())  # so that the first upload does not wait for an interpreter to start
         self._keeper.start()
         self._claimer.start()
+        self._sender.start()
 
     def stop(self, grace_seconds: float = GRACE_SECONDS) -> None:
         """Finishes the jobs in hand if that takes only seconds, and gives back the rest."""
@@ -75,6 +79,7 @@ class Worker:
             idle, self._idle = self._idle, []
         self._stopped.set()
         self._keeper.join(1)
+        self._sender.join(0.5)
         for grader in idle:
             grader.close()
         _log.info("worker stopped", extra={"worker": self.identity.name})
@@ -123,6 +128,13 @@ class Worker:
             self._idle.append(slot.grader)
             self._changed.notify_all()
         self._alarm.set()
+
+    def _keep_sending_grades(self) -> None:
+        while not self._stopping.wait(LOOK_FOR_GRADES_SECONDS):
+            self._attempt(self._send_grades)
+
+    def _send_grades(self, db: Db) -> None:
+        send_due_grades(db, self._stopping.is_set)
 
     def _keep_leases(self) -> None:
         while not self._stopped.is_set():

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from tests.fixtures.confined_tas import CONFINED, confine
+from tests.fixtures.lti import PASTED, link_on_paper
 from tests.fixtures.site import PASSWORD
 
 CALLERS = (None, "student1", "student2", "ta1", "other_ta", "admin", *CONFINED)
@@ -61,6 +62,18 @@ ROUTES = {
     "POST /api/v1/users/{login}/link": Route(ADMINS, 201),
     "POST /api/v1/admins": Route(ADMINS, 201, json(login="new", name="New", email="new@example.org")),
     "DELETE /api/v1/admins/{login}": Route(ADMINS),
+    "GET /api/v1/lti/platforms": Route(ADMINS),
+    "POST /api/v1/lti/platforms": Route(ADMINS, 201, json(**PASTED)),
+    "GET /api/v1/lti/platforms/{id}": Route(ADMINS),
+    "PUT /api/v1/lti/platforms/{id}": Route(ADMINS, 200, json(**PASTED)),
+    "DELETE /api/v1/lti/platforms/{id}": Route(ADMINS, 204),
+    "POST /api/v1/lti/invitations": Route(ADMINS, 201, json(name="Moodle", addresses=["https://moodle.example"])),
+    f"GET {COURSE}/lti": Route(STAFF),
+    f"DELETE {COURSE}/lti": Route(LEADS, 204),
+    f"GET {COURSE}/lti/grades": Route(STAFF),
+    f"POST {COURSE}/lti/send-again": Route(LEADS, 204),
+    f"POST {COURSE}/lti/roster": Route(LEADS, 422, json(digest="", corrected=[])),
+    f"DELETE {COURSE}/lti/students/{{login}}": Route(LEADS, 204),
     "GET /api/v1/audit": Route(ADMINS),
     "GET /api/v1/operations": Route(STAFF_OF_ANY_COURSE),
     "GET /api/v1/courses": Route(ANY_USER),
@@ -192,6 +205,7 @@ def furnish(site):
         "comments": ta.post(f"/api/v1/submissions/{submission}/comments", json={"text": "Nearly."}).json()["id"],
         "appeals": site.client("student1").post(f"{assignment}/appeals", json={"text": "Why?"}).json()["id"],
         "rejudges": ta.post("/api/v1/courses/lab/rejudges", json={}).json()["id"],
+        "platforms": link_on_paper(site),
         "tokens": site.client("student1").post("/api/v1/me/tokens", json={}).json()["id"],
     }
     values = {

@@ -6,6 +6,7 @@ Each object in an address belongs to `student1`, in the course `lab`.
 from typing import NamedTuple
 
 from tests.fixtures.confined_tas import CONFINED
+from tests.fixtures.lti import PASTED
 from tests.fixtures.site import PASSWORD
 
 SIGN_IN = "sent to sign in"
@@ -170,5 +171,20 @@ TABLE = {
     "GET /admin/users/{login}": page(ADMINS),
     "POST /admin/users/{login}/data": action(ADMINS, 200),
     "POST /admin/users/{login}/erase": action(ADMINS, confirm="student1"),
+    f"GET {DESK}/lti": page(STAFF),
+    f"POST {DESK}/lti/send-again": action(LEADS),
+    f"POST {DESK}/lti/unlink": action(LEADS),
+    f"POST {DESK}/lti/disconnect": action(LEADS, login="student1"),
+    f"POST {DESK}/lti/class-list": action(LEADS, 422),
+    "GET /lti/enter/{ticket}": page(ANYONE, 403),  # tests/services/campus/lti has real tickets
+    "POST /lti/enter/{ticket}": action(SIGNED_IN, 403),
+    "GET /lti/link/{ticket}": page(ANYONE, 403),
+    "POST /lti/link/{ticket}": action(SIGNED_IN, 403, course="lab"),
+    "GET /admin/lti": page(ADMINS),
+    "POST /admin/lti": action(ADMINS, **PASTED),
+    "POST /admin/lti/invitation": action(ADMINS, 200, addresses="https://moodle.example"),
+    "GET /admin/lti/platforms/{platform_id}": page(ADMINS),
+    "POST /admin/lti/platforms/{platform_id}": action(ADMINS, **PASTED),
+    "POST /admin/lti/platforms/{platform_id}/remove": action(ADMINS),
     "GET /admin/audit": page(ADMINS),
 }

@@ -18,6 +18,7 @@ from labjudge.web.pages.browser import csrf
 from labjudge.web.pages.rendering import FORM_ID
 from labjudge.web.pages.staff.shown import SHOWN
 from tests.fixtures.confined_tas import confine, names_student1, refusal_of, unmarked_changes
+from tests.fixtures.lti import link_on_paper
 from tests.web.pages.route_table import ROLES, SIGN_IN, STAFF, TABLE
 from tests.web.pages.small_problems import PNG, add_problem
 
@@ -43,12 +44,16 @@ def address(route, site, tmp_path):
         add_problem(site, tmp_path, slug := "squares", offered)
     # Also so that the lists of appeals have something to give away.
     appeal = appeals.open_appeal(db, site.actor("student1"), "lab", "samotnik", "Why?")
+    if "/lti" in path:
+        link_on_paper(site)
     makers = {
         "appeal_id": lambda: appeal.id,
         "submission_id": lambda: second if path.endswith("/retry") else first,
         "secret": lambda: links.create_link(db, ta, "lab", "student1", "").url.rpartition("/")[2],
         "group_id": lambda: 1,
         "into": lambda: 2,
+        "platform_id": lambda: 1,
+        "ticket": lambda: "none",
         "token_id": lambda: tokens.create_token(db, site.actor("student1")).id,
         "comment_id": lambda: comments.add_comment(db, ta, first, "A comment").id,
         "key": lambda: mistakes.mistake_groups(db, ta, "lab", slug, "en").items[0].key,

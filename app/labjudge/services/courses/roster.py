@@ -21,7 +21,7 @@ from labjudge.services.accounts.links import links_stopped_by_joining, within_re
 from labjudge.services.accounts.vouching import recheck_sign_on, vouch_for_email
 from labjudge.services.courses.classlist.matching import Account, match, same_number
 from labjudge.services.courses.classlist.reading import read_class_list
-from labjudge.services.courses.classlist.students import ListedStudent, UnclearList
+from labjudge.services.courses.classlist.students import ClassList, ListedStudent, UnclearList
 from labjudge.services.courses.roster_groups import ListedGroups
 from labjudge.services.names import lookup_key, shown
 
@@ -113,14 +113,34 @@ def import_roster(
     course_id = managed_course(db, actor, course).id
     read = partial(read_class_list, shown(filename), content, sheet, encoding, code_page_of_programs())
     listed = bounded(read, READING_SECONDS)
-    make_plan = partial(_Plan, db, actor, course_id, shown(filename), listed.students, corrected)
+    return import_class_list(
+        db, actor, course_id, shown(filename), listed, dry_run=dry_run, lang=lang, corrected=corrected, through=through
+    )
+
+
+def import_class_list(
+    db: Db,
+    actor: Actor,
+    course_id: int,
+    source: str,
+    listed: ClassList,
+    *,
+    dry_run: bool,
+    lang: Lang,
+    corrected: Collection[str],
+    through: Callable[[Callable[[], None]], object] | None = None,
+    then: Callable[[list[RosterStudent]], None] = lambda _: None,
+) -> RosterImport:
+    """One that has been read, into a course that the actor manages. `then` runs in the transaction that stores it."""
+    make_plan = partial(_Plan, db, actor, course_id, source, listed.students, corrected)
     plans = [make_plan()] if dry_run else []
 
     def store() -> None:
         with db.writing():
             lock_course(db, course_id)
             plans.append(make_plan())
-            plans[-1].apply()
+            plans[-1].apply(listed.self_declared)
+            then(plans[-1].students)
 
     try:
         if through:
@@ -243,7 +263,8 @@ class _Plan:
         listed = {student.login for student in self.students}
         return sorted(login for login, user in self.users.items() if user.id in students and login not in listed)
 
-    def apply(self) -> None:
+    def apply(self, self_declared: bool) -> None:
+        vouching = replace(self.actor, admin=False) if self_declared else self.actor
         self.groups.names.save()
         for student in self.students:
             if student.change is RosterChange.NEW:
@@ -255,7 +276,7 @@ class _Plan:
             joins = student.change in (RosterChange.NEW, RosterChange.ENROLLED)
             if joins or student.change is RosterChange.UPDATED:
                 self._store(student, user)
-            vouch_for_email(self.actor, user, self.members.get(user.id), self.listed[student.row].email)
+            vouch_for_email(vouching, user, self.members.get(user.id), self.listed[student.row].email)
             if joins:
                 recheck_sign_on(self.db, self.actor, user, self.members[user.id])
 

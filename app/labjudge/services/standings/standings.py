@@ -104,6 +104,11 @@ def score_in_sight(assignment: Assignment, standing: Standing) -> float | None:
     return None if is_withheld(assignment) else _without_kept_marks(assignment, standing).score
 
 
+def as_student_sees(assignment: Assignment, standing: Standing) -> Standing:
+    """The same, with how that score came about."""
+    return Standing(withheld=True) if is_withheld(assignment) else _without_kept_marks(assignment, standing)
+
+
 def _without_kept_marks(assignment: Assignment, standing: Standing) -> Standing:
     if assignment.marks_kept_since is None:
         return standing

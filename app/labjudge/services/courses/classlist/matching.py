@@ -97,12 +97,12 @@ def _refuse_a_crowd_of_namesakes(file: str, students: Sequence[ListedStudent]) -
 
 def _free_login(student: ListedStudent, taken: Collection[str], suffixes: dict[str, Iterator[int]]) -> str:
     """`suffixes` go on from where the last student with such a login left off."""
-    plain = _possible_logins(student)
+    plain = possible_logins(student)
     numbered = (f"{plain[0]}-{number}" for number in suffixes[plain[0]])
     return next(each for each in chain(plain, numbered) if each not in taken)
 
 
-def _possible_logins(student: ListedStudent) -> list[str]:
+def possible_logins(student: ListedStudent) -> list[str]:
     wanted = [
         (student.email or "").partition("@")[0],
         student.student_id or "",
@@ -173,7 +173,7 @@ class _Directory:
         if student.login:
             return None
         namesakes = self.names.get(name_words(student.name) or frozenset([student.name]), []) if student.name else []
-        bare = self.logins.get(_possible_logins(student)[0])
+        bare = self.logins.get(possible_logins(student)[0])
         if not namesakes and bare and bare.member and not bare.staff and bare.name in ("", bare.login):
             namesakes = [bare]  # added by login alone
         fitting = [

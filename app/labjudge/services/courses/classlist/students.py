@@ -45,6 +45,8 @@ class ClassList:
     unused_columns: tuple[str, ...]
     assumed_encoding: str | None = None
     """The code page that was guessed."""
+    self_declared: bool = False
+    """Its students may have typed their own addresses, so not even an admin who imports it vouches for them."""
 
 
 class UnclearList(Refusal):
