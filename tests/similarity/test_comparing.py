@@ -21,7 +21,7 @@ LANGUAGES = {
     "cpp": ("beginner.cpp", C_LIKE, "// mine", r"\n(?=\w[^\n;]*\))", "int spare(int q) { return q % 77 ^ 5; }"),
     "java": ("Beginner.java", JAVA, "// mine", r"\n(?= +(?:public )?static)", "int spare(int q) { return q % 77; }"),
     "pascal": ("beginner.pas", PASCAL, "{ mine }", r"\n(?=procedure|function)", "procedure Spare; begin Halt(77) end;"),
-    "python": ("beginner.py", PYTHON, "# mine", r"\n(?=def )", "def spare(q):\n    return q % 77 ^ 5"),
+    "python": ("beginner.py", PYTHON, "# mine", r"\n\n+(?=\w)", "def spare(q):\n    return q % 77 ^ 5"),
 }
 
 
@@ -76,7 +76,7 @@ def test_what_the_whole_class_has_counts_for_nothing_without_being_named():
     texts = [own_work(99, 200) + own_work(seed, 30) for seed in range(25)]
     compared = compare(in_c(*texts, copy_of(texts[7])))
     assert standing_out(compared) == {(7, 25)}
-    assert compared.pairs[1].similarity < 0.3
+    assert compared.spread.usual < 0.3
 
 
 @pytest.mark.parametrize("ways", [1, 2, 4])

@@ -19,7 +19,6 @@ from labjudge.languages.uploads.projects import (
     choose_in_project,
     is_code,
     is_tool_folder,
-    read_project,
     usual_extensions,
 )
 
@@ -66,18 +65,22 @@ def choose_in_upload(
 
 
 def read_path(path: str | Path, allowed: Collection[str] | None = None, shapes: Shapes | None = None) -> Source:
-    path = Path(path)
+    return buildable(choose_at_path(Path(path), allowed, shapes), shapes)
+
+
+def choose_at_path(path: Path, allowed: Collection[str] | None = None, shapes: Shapes | None = None) -> Source:
+    encodings = Encodings(code_page_of_programs())
     try:
         if path.is_dir():
             name = tidy(path.resolve().name or str(path))
-            return read_project(name, list(_folder_entries(name, path)), allowed, shapes=shapes)
+            return choose_in_project(name, list(_folder_entries(name, path)), allowed, encodings, shapes)
         with path.open("rb") as file:
             content = file.read(MAX_UPLOAD_BYTES + 1)
     except FileNotFoundError:
         raise NotFound("upload.no_such_file", name=tidy(str(path))) from None
     except OSError as error:
         raise Refusal("upload.unreadable", name=tidy(str(error.filename or path)), reason=error.strerror) from None
-    return read_upload(path.name, content, allowed, shapes=shapes)
+    return choose_in_upload(path.name, content, allowed, encodings, shapes)
 
 
 def _folder_entries(name: str, top: Path) -> Iterator[Entry]:

@@ -100,7 +100,7 @@ def _read(
     with hand_ins(folder, ignoring=ignoring) as found:
         for hand_in in found:
             try:
-                source = hand_in.read(shapes)
+                source = hand_in.choose(shapes)
                 programs.append(Program(hand_in.student, source.language.name, source.files, origin))
             except Refusal as refusal:
                 unreadable[hand_in.student] = refusal.message

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from labjudge.domain.encodings import Encodings, code_page_of_programs
 from labjudge.domain.errors import NotFound, Refusal, TooLarge
 from labjudge.domain.limits import MIB
 from labjudge.domain.zips import member_name, unpacks_in_pieces
@@ -16,8 +17,8 @@ from labjudge.languages.names import stem_of, tidy
 from labjudge.languages.registry import language_of
 from labjudge.languages.shapes import Shapes
 from labjudge.languages.source import Source
-from labjudge.languages.uploads import MAX_UPLOAD_BYTES, read_path, read_upload
-from labjudge.languages.uploads.projects import Entry, is_tool_folder, read_project
+from labjudge.languages.uploads import MAX_UPLOAD_BYTES, choose_at_path, choose_in_upload
+from labjudge.languages.uploads.projects import Entry, buildable, choose_in_project, is_tool_folder
 
 MAX_CLASS_ZIP_BYTES = 2048 * MIB
 MAX_CLASS_ZIP_ENTRIES = 100_000
@@ -34,7 +35,10 @@ class HandIn:
     paths: tuple[Path, ...]
 
     def read(self, shapes: Shapes | None = None) -> Source:
-        """Follows no link, as one could point at a classmate's work."""
+        return buildable(self.choose(shapes), shapes)
+
+    def choose(self, shapes: Shapes | None = None) -> Source:
+        """Needs no compiler. Follows no link, as one could point at a classmate's work."""
         for path in self.paths:
             if path.is_symlink() or not (path.is_dir() or path.is_file()):
                 raise Refusal("batch.not_a_file", name=tidy(path.name))
@@ -44,11 +48,11 @@ class HandIn:
         if len(zips) == 1 and not any(path.is_dir() or language_of(path.name) for path in files) and zips[0].is_file():
             return _read_file(zips[0], shapes)
         if in_folder:
-            return read_path(self.paths[0], shapes=shapes)
+            return choose_at_path(self.paths[0], shapes=shapes)
         if len(files) == 1:
             return _read_file(files[0], shapes)
         entries = [Entry(_own_name(path), path.stat().st_size, path.read_bytes) for path in files]
-        return read_project(self.student, entries, None, shapes=shapes)
+        return choose_in_project(self.student, entries, None, Encodings(code_page_of_programs()), shapes)
 
 
 def _own_name(path: Path) -> str:
@@ -58,7 +62,8 @@ def _own_name(path: Path) -> str:
 
 def _read_file(path: Path, shapes: Shapes | None) -> Source:
     with path.open("rb") as file:
-        return read_upload(_own_name(path), file.read(MAX_UPLOAD_BYTES + 1), shapes=shapes)
+        content = file.read(MAX_UPLOAD_BYTES + 1)
+    return choose_in_upload(_own_name(path), content, None, Encodings(code_page_of_programs()), shapes)
 
 
 @contextmanager
