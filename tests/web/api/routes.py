@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from tests.fixtures.confined_tas import CONFINED, confine
 from tests.fixtures.lti import PASTED, link_on_paper
+from tests.fixtures.similarity import pair_in_group_a
 from tests.fixtures.site import PASSWORD
 
 CALLERS = (None, "student1", "student2", "ta1", "other_ta", "admin", *CONFINED)
@@ -19,6 +20,7 @@ STUDENTS = MEMBERS | dict.fromkeys(("ta1", "admin", *CONFINED), 403)
 EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
 LEADS = STAFF | dict.fromkeys(CONFINED, 403)
 STAFF_OF_A_SUBMISSION = STAFF | {"student2": 404, "ta_of_b": 404}
+STAFF_OF_A_PAIR = STAFF | {"ta_of_b": 404}
 STAFF_OF_ANY_COURSE = ANY_USER | {"student1": 403, "student2": 403}
 ADMINS = STAFF_OF_ANY_COURSE | dict.fromkeys(("ta1", "other_ta", *CONFINED), 403)
 OWNER_ALONE = AUTHOR_AND_STAFF | {"ta1": 404, "ta_of_a": 404, "admin": 404}
@@ -142,6 +144,12 @@ ROUTES = {
     f"GET {ASSIGNMENT}/mistakes": Route(STAFF),
     f"PUT {ASSIGNMENT}/mistakes/{{key}}/note": Route(EVERY_TA, 200, json(text="Look again.")),
     f"DELETE {ASSIGNMENT}/mistakes/{{key}}/note": Route(EVERY_TA, 204),
+    f"POST {ASSIGNMENT}/similarity": Route(EVERY_TA, 202),
+    f"GET {ASSIGNMENT}/similarity": Route(STAFF),
+    f"GET {ASSIGNMENT}/similarity/pairs": Route(STAFF),
+    f"GET {ASSIGNMENT}/similarity/clusters": Route(STAFF),
+    f"GET {ASSIGNMENT}/similarity/pairs/{{pair}}": Route(STAFF_OF_A_PAIR),
+    f"PATCH {ASSIGNMENT}/similarity/pairs/{{pair}}": Route(STAFF_OF_A_PAIR, 200, json(dismissed=True, note="A team.")),
     f"GET {ASSIGNMENT}/submissions": Route(MEMBERS),
     f"POST {ASSIGNMENT}/submissions": Route(MEMBERS, 202, PROGRAM),
     f"POST {ASSIGNMENT}/trials": Route(MEMBERS, 202, PROGRAM),
@@ -215,10 +223,12 @@ def furnish(site):
         "name": "sample/1.in",
         "digest": ta.get(assignment).json()["version"],
         "key": ta.get(f"{assignment}/mistakes").json()["items"][0]["key"],
+        "pair": pair_in_group_a(site),
     }
 
     def values_for(route):
         found = {name: value for name, value in values.items() if f"{{{name}}}" in route}
+        found |= {"slug": "hanoi"} if "/similarity" in route else {}
         return found | ({"id": ids[route.split("/{id}")[0].rpartition("/")[2]]} if "{id}" in route else {})
 
     return values_for

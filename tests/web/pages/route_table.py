@@ -21,6 +21,7 @@ STUDENTS = MEMBERS | dict.fromkeys(("ta1", "admin", *CONFINED), 403)
 EVERY_TA = STAFF.copy()  # a change that the course does not keep for its leads
 LEADS = STAFF | dict.fromkeys(CONFINED, 403)
 LEADS_OF_A_PERSON = LEADS | {"ta_of_b": 404}
+STAFF_OF_A_PAIR = STAFF | {"ta_of_b": 404}
 AUTHOR_AND_STAFF = MEMBERS | {"student2": 404, "ta_of_b": 404}
 AUTHORS_STAFF = AUTHOR_AND_STAFF | {"student1": 403}
 OWNER = AUTHOR_AND_STAFF | {"ta1": 404, "ta_of_a": 404, "admin": 404}
@@ -137,6 +138,11 @@ TABLE = {
     f"GET {MANAGED}": page(STAFF),
     f"GET {MANAGED}/mistakes": page(STAFF),
     f"POST {MANAGED}/mistakes/{{key}}/note": action(EVERY_TA, text="Look again"),
+    f"GET {MANAGED}/similarity": page(STAFF),
+    f"POST {MANAGED}/similarity": action(EVERY_TA),
+    f"GET {MANAGED}/similarity/progress": page(STAFF),
+    f"GET {MANAGED}/similarity/pairs/{{pair}}": page(STAFF_OF_A_PAIR),
+    f"POST {MANAGED}/similarity/pairs/{{pair}}": action(STAFF_OF_A_PAIR, note="A team.", decision="dismiss"),
     f"GET {MANAGED}/rubric": page(STAFF),
     f"POST {MANAGED}/rubric": action(LEADS, 200, **{"name-new1": "Style", "points-new1": "10"}),
     f"GET {MANAGED}/marking": page(STAFF),

@@ -19,6 +19,7 @@ from labjudge.web.pages.rendering import FORM_ID
 from labjudge.web.pages.staff.shown import SHOWN
 from tests.fixtures.confined_tas import confine, names_student1, refusal_of, unmarked_changes
 from tests.fixtures.lti import link_on_paper
+from tests.fixtures.similarity import pair_in_group_a
 from tests.web.pages.route_table import ROLES, SIGN_IN, STAFF, TABLE
 from tests.web.pages.small_problems import PNG, add_problem
 
@@ -39,6 +40,8 @@ def address(route, site, tmp_path):
             {"statement.pdf": b"%PDF-1.4\n"} if path.endswith(".pdf") else {"statement.md": "![](a.png)", "a.png": PNG}
         )
         add_problem(site, tmp_path, slug := "squares", files)
+    if "/similarity" in path:
+        slug, pair = "hanoi", pair_in_group_a(site)
     if "/downloads/" in path:
         offered = {"problem.toml": '[build.python]\nfiles = "own"\npublic = "a.png"', "own/a.png": PNG}
         add_problem(site, tmp_path, slug := "squares", offered)
@@ -50,6 +53,7 @@ def address(route, site, tmp_path):
         "appeal_id": lambda: appeal.id,
         "submission_id": lambda: second if path.endswith("/retry") else first,
         "secret": lambda: links.create_link(db, ta, "lab", "student1", "").url.rpartition("/")[2],
+        "pair": lambda: pair,
         "group_id": lambda: 1,
         "into": lambda: 2,
         "platform_id": lambda: 1,
