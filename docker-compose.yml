@@ -28,6 +28,13 @@ services:
       LABJUDGE_CODE_PAGE:
       LABJUDGE_METRICS_TOKEN:
       LABJUDGE_SLOTS:
+      LABJUDGE_OIDC_ISSUER:
+      LABJUDGE_OIDC_CLIENT_ID:
+      LABJUDGE_OIDC_CLIENT_SECRET:
+      LABJUDGE_OIDC_CLAIM:
+      LABJUDGE_OIDC_MATCH:
+      LABJUDGE_OIDC_SCOPES:
+      LABJUDGE_PASSWORDS:
     volumes:
       - data:/var/lib/labjudge
       - cache:/var/cache/labjudge

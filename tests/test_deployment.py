@@ -23,10 +23,12 @@ def test_by_default_there_is_one_unprivileged_container_and_no_password():
     assert [name for name, service in services.items() if "profiles" not in service] == ["labjudge"]
     for service in (services["labjudge"], services["worker"]):
         assert (service["cap_drop"], service.keys() & {"privileged", "cap_add", "user"}) == (["ALL"], set())
-    passwords = [value for each in services.values() for name, value in each["environment"].items() if "PASSW" in name]
+    passwords = [
+        value for each in services.values() for name, value in each["environment"].items() if name.endswith("PASSWORD")
+    ]
     assert set(passwords) == {"${POSTGRES_PASSWORD:-}"}
 
 
 def test_the_manual_lists_every_setting():
-    manual = (TOP / "docs/operating.md").read_text() + (TOP / "docs/limits.md").read_text()
+    manual = "".join((TOP / f"docs/{page}.md").read_text() for page in ("operating", "limits", "campus"))
     assert [name for name in Settings.model_fields if f"`LABJUDGE_{name.upper()}`" not in manual] == []

@@ -8,6 +8,7 @@ from labjudge.db.tables.people import Role, User
 from labjudge.services.access import OPERATOR
 from labjudge.services.accounts import links, tokens, users
 from labjudge.services.courses import people, roster
+from tests.fixtures.databases import on_both_databases
 from tests.fixtures.sign_on import sign_on_settings
 from tests.fixtures.site import PASSWORD
 
@@ -105,6 +106,7 @@ def test_staff_are_found_only_by_an_address_from_an_admin(site, sign_on):
     assert sign_on(sub="s2", **verified("boss@uni.example")).login() == "boss"
 
 
+@on_both_databases
 @pytest.mark.parametrize("more_settings", [BY_NUMBER])
 def test_a_student_number_finds_no_staff_and_no_student_of_another_course(site, sign_on):
     for number, login in enumerate(("admin", "other_ta", "other_student"), 1):
@@ -139,6 +141,7 @@ def follow(link, visit, sign_on, **claims):
     return sign_on(start, visitor, **claims)
 
 
+@on_both_databases
 def test_a_one_time_link_connects_an_account_in_place_of_the_wrong_one(site, visit, sign_on):
     change(site, "ta1", "student1", email=TYPED)
     wrong = sign_on(sub="wrong", **verified(TYPED))
