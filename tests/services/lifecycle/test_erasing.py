@@ -4,6 +4,8 @@ from contextlib import closing
 from sqlalchemy import event
 
 from labjudge.db import compacting
+from labjudge.db.tables.base import now
+from labjudge.db.tables.campus import Handshake
 from labjudge.services.site.backups import back_up
 from tests.fixtures.databases import on_both_databases
 from tests.fixtures.work import LAB, SAMOTNIK, leave_work, ok
@@ -42,6 +44,8 @@ def test_nothing_of_an_erased_student_is_left_and_nothing_of_their_classmates_go
     ok(ta.post(f"/api/v1/submissions/{classmates}/comments", json={"text": mention}))
     ok(ta.put(f"{SAMOTNIK}/students/student1/override", json={"score": 7, "reason": "With Żaneta Próbna"}))
     ok(ta.put(f"{LAB}/archived"))
+    with site.db.writing():
+        site.db.add(Handshake(secret_hash="h", purpose="launch", browser="b", data=PERSON, expires_at=now()))
     back_up(site.settings, tmp_path / "before")
     assert traces_in(tmp_path / "before") == TRACES
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from labjudge.db.compacting import compact
 from labjudge.db.database import Db
 from labjudge.db.deleting import delete_rows, lock_rows, with_dependants
 from labjudge.db.tables.audit import AuditEntry
+from labjudge.db.tables.campus import Handshake
 from labjudge.db.tables.courses import Course
 from labjudge.db.tables.people import Membership, User
 from labjudge.db.tables.repeats import DoneRequest
@@ -90,5 +91,6 @@ def _clear_what_no_key_leads_to(db: Db, user: User) -> None:
         if entry.details.get("made_by") == user.login:
             entry.details = entry.details | {"made_by": None}
     forget_attempts(db, user.login)
+    db.execute(delete(Handshake))  # a launch from a campus's platform holds a name, and nothing says whose
     # Any reply may quote them or their program. The keys stay, so a repeat is still not done again.
     db.execute(update(DoneRequest).values(status=None, reply=""))

@@ -59,8 +59,9 @@ def _changes(db: Db, column: Column[Any], blanked: Callable[[Any], Any], going: 
 
 def _identifiers(db: Db, user: User) -> set[str]:
     """Former ones too, but none that someone else has now, such as a namesake's name."""
-    numbers = db.scalars(select(Membership.student_id).filter_by(user_id=user.id))
-    own = _spellings([user.login, user.name, user.email, *numbers, *_logged(db, user)])
+    places = db.execute(select(Membership.student_id, Membership.listed_email).filter_by(user_id=user.id))
+    listed = [value for place in places for value in place]
+    own = _spellings([user.login, user.name, user.email, *listed, *_logged(db, user)])
     others = select(User.login, User.name, User.email, Membership.student_id).outerjoin(Membership)
     return own - _spellings(value for row in db.execute(others.where(User.id != user.id)) for value in row)
 
