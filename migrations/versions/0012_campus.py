@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.String(32), nullable=False),
         *_texts("issuer", "subject"),
         _reference("identities", "user_id", "users.id"),
+        sa.Column("rests_on", sa.Text()),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("kind", "issuer", "subject", name=op.f("pk_identities")),
         _unique("identities", "user_id", "kind", "issuer"),

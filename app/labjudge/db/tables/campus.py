@@ -25,6 +25,8 @@ class Identity(Base):
     issuer: Mapped[str] = mapped_column(primary_key=True)
     subject: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    rests_on: Mapped[str | None]
+    """The address, perhaps empty, of a platform's user who was matched to an account by what its staff had typed."""
     created_at: Mapped[CreatedAt]
 
 

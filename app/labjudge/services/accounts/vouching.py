@@ -2,6 +2,7 @@
 
 Whoever types such a detail can type their own. So one that an admin did not give opens only a student's account, and
 only if each of that student's courses lists it. The connection ends when the account comes to reach further.
+So does that of an LTI platform's user who was matched by such a detail.
 """
 
 from sqlalchemy import delete, select
@@ -34,6 +35,17 @@ def every_course_lists(db: Db, user: User, detail: str) -> bool:
 
 def recheck_sign_on(db: Db, actor: Actor, user: User, member: Membership | None) -> None:
     """Call it while writing, when the user gains this membership or its role; with None, when they become an admin."""
+    matched = select(Identity).where(Identity.user_id == user.id, Identity.rests_on.is_not(None))
+    for identity in db.scalars(matched).all():
+        if not (member and _lists_student(member, identity.rests_on or "")):
+            db.delete(identity)
+            audit.record(db, actor, "identity.disconnected", None, user_id=user.id, issuer=identity.issuer)
+            credentials.revoke(db, user.id, CredentialKind.SESSION, CredentialKind.TOKEN)
+    recheck_single_sign_on(db, actor, user, member)
+
+
+def recheck_single_sign_on(db: Db, actor: Actor, user: User, member: Membership | None) -> None:
+    """The same, but a platform's user stays connected: for a course that they join by their own launch."""
     if user.sign_on_detail is None or (member and _lists_student(member, user.sign_on_detail)):
         return
     forget_sign_on(db, actor, user)

@@ -28,9 +28,18 @@ class Issuer:
     def subject_of(self, db: Db, user_id: int) -> str | None:
         return db.scalar(select(Identity.subject).where(self.identities, Identity.user_id == user_id))
 
-    def connect(self, db: Db, actor: Actor, user_id: int, subject: str, course_id: int | None = None) -> bool:
+    def connect(
+        self,
+        db: Db,
+        actor: Actor,
+        user_id: int,
+        subject: str,
+        course_id: int | None = None,
+        rests_on: str | None = None,
+    ) -> bool:
         """False if either is connected to another already. Call it while writing; `course_id` chooses the audit log."""
         new = db.insert(Identity).values(kind=self.kind, issuer=self.name, subject=subject, user_id=user_id)
+        new = new.values(rests_on=rests_on)
         if db.scalar(new.on_conflict_do_nothing().returning(Identity.user_id)) is None:
             return self.subject_of(db, user_id) == subject
         audit.record(db, actor, "identity.connected", course_id, user_id=user_id, issuer=self.name)

@@ -13,6 +13,7 @@ from sqlalchemy import select
 
 from labjudge.db.database import Database, Db
 from labjudge.db.tables.audit import AuditEntry
+from labjudge.db.tables.campus import Identity
 from labjudge.db.tables.courses import Assignment, Course
 from labjudge.db.tables.news import LastVisit
 from labjudge.db.tables.people import Membership, Role, User
@@ -67,9 +68,11 @@ def _as_reader(db: Db, user: User) -> Actor:
 def _account(db: Db, reader: Actor, user: User) -> dict[str, Any]:
     """A course's own log is left out, as it tells of marks that may be kept back."""
     log = select(AuditEntry).where(AuditEntry.user_id == user.id, AuditEntry.course_id.is_(None))
+    identities = select(Identity.kind, Identity.issuer, Identity.subject, Identity.rests_on).filter_by(user_id=user.id)
     return {
         **{name: getattr(user, name) for name in ("login", "name", "email", "admin", "created_at")},
         **{name: getattr(user, name) for name in ("email_from_admin", "sign_on_detail")},
+        "identities": [dict(row) for row in db.execute(identities).mappings()],
         "tokens": list_tokens(db, reader, EVERYTHING).items,
         "history": [{"at": each.created_at, "action": each.action} for each in db.scalars(log.order_by(AuditEntry.id))],
     }

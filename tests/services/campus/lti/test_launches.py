@@ -93,10 +93,12 @@ def test_keys_may_rotate_and_known_ones_outlast_an_outage(campus, platform, monk
     assert "status 503" in campus.launch("ann").text
 
 
-def test_an_address_finds_a_student_of_this_course_alone(site, campus, visit):
+def test_an_address_finds_a_student_only_while_they_are_this_courses_alone(site, campus, visit):
     update_person(site.db, OPERATOR, "lab", "student1", {"email": "Ann@uni.example"})
     campus.launch("ann", visitor := visit())
     assert who_is(visitor) == "student1"
+    site.add("student1", course="other", confirm=True)
+    assert (who_is(visitor), "cannot open it" in campus.launch("ann").text) == (None, True)
 
 
 @pytest.mark.parametrize(("login", "course"), [("ta1", "lab"), ("other_student", "other"), ("student1", "lab")])

@@ -11,6 +11,7 @@ from labjudge.domain.settings import Settings
 from labjudge.services.access import OPERATOR
 from labjudge.services.assignments.assignment_settings import update_settings
 from labjudge.services.campus.lti import deliveries, tool
+from labjudge.services.lifecycle import erasing, tidying
 from labjudge.services.scores import marks
 from labjudge.services.site import backups
 
@@ -133,3 +134,12 @@ def test_the_key_survives_a_backup_and_only_its_public_half_is_served(site, camp
     with open_database(restored) as database, database.session() as db:
         assert tool.public_keys(db) == served
     assert set(served["keys"][0]) == {"kty", "n", "e", "kid", "alg", "use"}
+
+
+def test_a_person_and_a_course_can_be_deleted_with_what_was_sent(site, campus, lab):
+    site.graded("ann", 10)
+    campus.send()
+    erasing.erase_person(site.db, OPERATOR, "ann", "ann")
+    assert (campus.send(), site.db.scalars(select(Grade)).all()) == ([], [])
+    tidying.delete_course(*lab, "lab")
+    assert site.db.scalars(select(CourseLink)).all() == []

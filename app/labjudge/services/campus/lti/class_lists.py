@@ -23,7 +23,7 @@ from labjudge.services.campus.lti.course_links import linked
 from labjudge.services.campus.lti.people import Person, is_student_only_of, person_from
 from labjudge.services.campus.lti.platforms import issuer_of
 from labjudge.services.courses.classlist.students import MAX_STUDENTS, ClassList, ListedStudent
-from labjudge.services.courses.roster import RosterImport, RosterStudent, import_class_list
+from labjudge.services.courses.roster import RosterChange, RosterImport, RosterStudent, import_class_list
 from labjudge.services.names import number_key
 
 _MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
@@ -66,23 +66,25 @@ def import_from_platform(
         raise Conflict("lti.list_changed")
     connected = select(Identity.subject, User.login).join(User).where(issuer.identities)
     logins: dict[str, str] = dict(db.execute(connected).all())
-    subjects = {row: person.subject for row, person in enumerate(people, 1) if person.subject not in logins}
+    newcomers = {row for row, person in enumerate(people, 1) if person.subject not in logins}
     connecting: list[RosterStudent] = []
 
     def connectable(students: list[RosterStudent]) -> list[RosterStudent]:
-        return [each for each in students if each.row in subjects and _may_connect(db, link, each.login)]
+        return [each for each in students if each.row in newcomers and _may_connect(db, link, each.login)]
 
     def connect(students: list[RosterStudent]) -> None:
         connecting.extend(connectable(students))
         for student in connecting:
-            issuer.connect(db, actor, find_user(db, student.login).id, subjects[student.row], link.course_id)
+            person = people[student.row - 1]
+            rests_on = None if student.change is RosterChange.NEW else person.email or ""
+            issuer.connect(db, actor, find_user(db, student.login).id, person.subject, link.course_id, rests_on)
 
     source, listed = link.platform.name, _class_list(people, logins)
     found = import_class_list(
         db, actor, link.course_id, source, listed, dry_run=dry_run, corrected=corrected, lang=lang, then=connect
     )
     rows = {each.row for each in (connectable(found.students) if dry_run else connecting)}
-    left = [each.login for each in found.students if each.row in subjects and each.row not in rows]
+    left = [each.login for each in found.students if each.row in newcomers and each.row not in rows]
     notes = [say("lti.left_unconnected", logins=left).render(lang)] if left else []
     return PlatformRoster(replace(found, notes=found.notes + notes), read, len(rows))
 

@@ -19,7 +19,7 @@ from labjudge.domain.errors import Conflict, Forbidden
 from labjudge.services import audit
 from labjudge.services.access import Actor, actor_of, is_visible, lock_course
 from labjudge.services.accounts.signing_in import start_session
-from labjudge.services.accounts.vouching import recheck_sign_on
+from labjudge.services.accounts.vouching import recheck_single_sign_on
 from labjudge.services.campus import handshakes
 from labjudge.services.campus.lti.course_links import assignment_called, link_of
 from labjudge.services.campus.lti.launches import STUDENT, launch_under
@@ -79,17 +79,18 @@ def _account(db: Db, link: CourseLink, person: Person, visitor: Actor | None, co
         return user
     possible = _possible_accounts(db, link, person)
     same_address = [each for each in possible if person.email and (each.email or "").lower() == person.email]
+    rests_on = None
     if not possible:
         user = _new_account(db, person)
     elif len(same_address) == 1 and is_student_only_of(db, same_address[0], link.course_id):
-        user = same_address[0]
+        user, rests_on = same_address[0], person.email
     elif visitor_id not in [each.id for each in possible]:
         raise NeedsProof(Proof.SIGN_IN, person, visitor)
     elif not confirmed:
         raise NeedsProof(Proof.CONFIRM, person, visitor)
     else:
         user = db.get_one(User, visitor_id)
-    if not issuer.connect(db, actor_of(db, user), user.id, person.subject, link.course_id):
+    if not issuer.connect(db, actor_of(db, user), user.id, person.subject, link.course_id, rests_on):
         raise Conflict("lti.raced")
     return user
 
@@ -127,7 +128,7 @@ def _enrol(db: Db, link: CourseLink, user: User, person: Person) -> None:
     place = {"role": Role.STUDENT, "student_id": number, "listed_email": person.email}
     db.add(member := Membership(course_id=link.course_id, user_id=user.id, **place))
     student = actor_of(db, user)
-    recheck_sign_on(db, student, user, member)
+    recheck_single_sign_on(db, student, user, member)
     audit.record(db, student, "person.added", link.course_id, user_id=user.id, platform=link.platform.name)
 
 

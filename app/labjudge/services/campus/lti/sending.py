@@ -150,7 +150,8 @@ class _Round:
         """By line item and user. Hiding an assignment, as at the end of a term, leaves its column as it is."""
         db, link = self.db, self.link
         items = db.scalars(select(LineItem).where(LineItem.course_id == self.course_id)).all()
-        with_columns = [each for each in assignments_of(db, link.course) if each.id in {i.assignment_id for i in items}]
+        linked = {item.assignment_id for item in items}
+        with_columns = [each for each in assignments_of(db, link.course) if each.id in linked]
         assignments = {each.id: each for each in with_columns if is_visible(each) or is_withheld(each)}
         if not assignments:
             return {}
