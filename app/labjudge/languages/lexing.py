@@ -4,6 +4,8 @@ Every pattern here ends at the end of the text if it is not closed, so that no u
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 _ODD_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 _QUOTED = r""""(?:\\.|[^"\\\n])*+"?|(?<![0-9])'(?:\\.|[^'\\\n])*+'?"""
@@ -12,6 +14,7 @@ C_LIKE = rf'//(?:\\\n|[^\n])*+|{_BLOCK_COMMENT}|R"(\w{{0,16}})\(.*?(?:\)\1"|\Z)|
 JAVA = rf'//[^\n]*|{_BLOCK_COMMENT}|"""(?:\\.|[^\\])*?(?:"""|\\?\Z)|{_QUOTED}'
 PASCAL = r"//[^\n]*|\{[^}]*\}?|\(\*.*?(?:\*\)|\Z)|'[^'\n]*'?"
 PYTHON = rf"#[^\n]*|(\"\"\"|''')(?:\\.|[^\\])*?(?:\1|\\?\Z)|{_QUOTED}"
+_OPENED_BY = {")": "(", "]": "[", "}": "{"}
 
 
 def code_only(text: str, not_code: str) -> str:
@@ -25,6 +28,17 @@ def with_plain_spaces(text: str, not_code: str) -> str:
         return text
     found = re.finditer(_ODD_SPACES, code_only(text, not_code))
     return apply_edits(text, [(*space.span(), " " * space[0].isspace()) for space in found])
+
+
+def closing_brackets(pieces: Iterable[tuple[int, str]]) -> dict[int, int]:
+    """Where each bracket closes, by where it opens. The pieces are numbered characters or tokens of code."""
+    closing, opened = {}, defaultdict[str, list[int]](list)
+    for at, text in pieces:
+        if text in _OPENED_BY.values():
+            opened[text].append(at)
+        elif text in _OPENED_BY and opened[_OPENED_BY[text]]:
+            closing[opened[_OPENED_BY[text]].pop()] = at
+    return closing
 
 
 def blank(text: str) -> str:

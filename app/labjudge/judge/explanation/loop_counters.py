@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 
 from labjudge.languages.language import Language
-from labjudge.languages.lexing import code_only
+from labjudge.languages.lexing import closing_brackets, code_only
 
 MAX_LOOPS = 200
 
@@ -121,7 +121,7 @@ def _python(text: str, code: str) -> Counted:
 def _loops_like_c(code: str) -> list[tuple[int, int]]:
     """Where each loop and its body start. The `while` that ends a `do` has none, and a macro's loop no one line."""
     code = re.sub(r"(?m)^[ \t]*#(?:.*\\\n)*.*", lambda found: " " * len(found[0]), code)
-    closing = _closing_brackets(code)
+    closing = closing_brackets(enumerate(code))
     loops, tails = [], set()
     for found in re.finditer(r"\b(?:(do)\s*\{|(?:while|for)\s*\()", code):
         end = closing.get(found.end() - 1)
@@ -131,16 +131,6 @@ def _loops_like_c(code: str) -> list[tuple[int, int]]:
             tails.add(code.find("while", end))
         loops.append((found.start(), found.end(1) if found[1] else end + 1))
     return loops
-
-
-def _closing_brackets(code: str) -> dict[int, int]:
-    closing, opened = {}, []
-    for found in re.finditer(r"[(){}]", code):
-        if found[0] in "({":
-            opened.append(found.start())
-        elif opened:
-            closing[opened.pop()] = found.start()
-    return closing
 
 
 def _inserted(text: str, loops: list[tuple[int, int]], counter: str) -> Counted:

@@ -62,6 +62,7 @@ def _routine_name(tokens: Tokens, at: int) -> str:
 def _read_calls(tokens: Tokens, reading: Reading) -> None:
     """A block belongs to the latest heading that has none yet, unless it is the main program."""
     waiting: list[tuple[str, bool]] = []
+    methods = {tokens[at + 3] for at, word in tokens.names() if word in _ROUTINES and tokens[at + 2] == "."}
     depth = start = 0
     for at, word in tokens.names():
         before, depth = depth, _depth_after(word, depth)
@@ -74,11 +75,15 @@ def _read_calls(tokens: Tokens, reading: Reading) -> None:
         elif before and not depth and waiting and tokens[at + 1] != ".":
             routine, is_function = waiting.pop()
             # Without brackets, a function's name is its result, in the functions inside it too.
+            # After a dot, a name that no method has is a record's field.
             results = {name for name, function in (*waiting[-8:], (routine, is_function)) if function}
             reading.calls[routine] |= {
                 tokens[each]
                 for each in range(start, at)
                 if tokens[each + 1] not in (":=", "[", "^")
                 and tokens[each - 1] != "inherited"
-                and (tokens[each + 1] == "(" or tokens[each - 1] == "." or tokens[each] not in results)
+                and (
+                    tokens[each + 1] == "("
+                    or (tokens[each] in methods if tokens[each - 1] == "." else tokens[each] not in results)
+                )
             }

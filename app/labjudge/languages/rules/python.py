@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from labjudge.domain.errors import JudgeFailure
 from labjudge.languages.names import stem_of
@@ -10,6 +11,16 @@ from labjudge.languages.rules.reading import Reading, Use
 from labjudge.languages.source import Source
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DISPLAYS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+
+
+@dataclass(frozen=True, slots=True)
+class _Own:
+    members: set[str]
+    """Methods and attributes."""
+    containers: set[str]
+    """The attributes whose methods are Python's, whatever the student's are called."""
+    modules: set[str]
 
 
 def read(source: Source) -> Reading:
@@ -24,10 +35,21 @@ def read(source: Source) -> Reading:
     }
     members |= {node.attr for node in everything if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
     modules = {stem_of(name) for name in source.files} if len(source.files) > 1 else set()
-    reading = Reading()
+    own, reading = _Own(members, _containers(everything), modules), Reading()
     for file, tree in trees.items():
-        _Reader(file, tree, members, modules, reading).read()
+        _Reader(file, tree, own, reading).read()
     return reading
+
+
+def _containers(everything: list[ast.AST]) -> set[str]:
+    """Those that are given a list, a dict or a set, as in `self.items = []`."""
+    return {
+        target.attr
+        for node in everything
+        if isinstance(node, ast.Assign) and isinstance(node.value, _DISPLAYS)
+        for target in node.targets
+        if isinstance(target, ast.Attribute)
+    }
 
 
 def _parsed(source: Source) -> Iterator[tuple[str, ast.Module]]:
@@ -44,9 +66,8 @@ def _parsed(source: Source) -> Iterator[tuple[str, ast.Module]]:
 
 
 class _Reader:
-    def __init__(self, file: str, tree: ast.Module, members: set[str], modules: set[str], reading: Reading) -> None:
-        """`members` are the student's own methods and attributes, and `modules` their files."""
-        self._file, self._tree, self._members, self._modules, self._reading = file, tree, members, modules, reading
+    def __init__(self, file: str, tree: ast.Module, own: _Own, reading: Reading) -> None:
+        self._file, self._tree, self._own, self._reading = file, tree, own, reading
         self._imported: dict[str, str] = {}
         self._starred: list[str] = []
 
@@ -54,8 +75,10 @@ class _Reader:
         for node in ast.walk(self._tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 self._import(node)
+        made_global = (name for node in ast.walk(self._tree) if isinstance(node, ast.Global) for name in node.names)
+        at_the_top = _bound_in(self._tree).union(made_global)
         # Each node, with the function that it is in and the names that are the student's there.
-        waiting: list[tuple[ast.AST, str | None, frozenset[str]]] = [(self._tree, None, _bound_in(self._tree))]
+        waiting: list[tuple[ast.AST, str | None, frozenset[str]]] = [(self._tree, None, at_the_top)]
         while waiting:
             node, function, own = waiting.pop()
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
@@ -68,10 +91,11 @@ class _Reader:
                 function, own = getattr(node, "name", function), own | _bound_in(node)
             elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda):
                 function = getattr(node.targets[0], "id", function)
-            waiting += [(child, function, own) for child in ast.iter_child_nodes(node)]
+            hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
+            waiting += [(child, function, own) for child in ast.iter_child_nodes(node) if child not in hints]
 
     def _use(self, name: str, node: ast.expr | ast.stmt) -> None:
-        if name.partition(".")[0] not in self._modules:
+        if name.partition(".")[0] not in self._own.modules:
             self._reading.uses.append(Use(name, self._file, node.end_lineno or node.lineno))
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
@@ -85,7 +109,7 @@ class _Reader:
 
     def _name(self, node: ast.Name, own: frozenset[str]) -> None:
         if node.id not in own and node.id not in self._imported:
-            from_own_module = any(module[:-1] in self._modules for module in self._starred)
+            from_own_module = any(module[:-1] in self._own.modules for module in self._starred)
             for module in () if from_own_module else ("", *self._starred):
                 self._use(module + node.id, node)
 
@@ -93,8 +117,11 @@ class _Reader:
         owner = node.value.id if isinstance(node.value, ast.Name) else ""
         if owner in self._imported:
             self._use(f"{self._imported[owner]}.{node.attr}", node)
-        elif node.attr not in self._members:
+        elif not self._is_own_member(node):
             self._use(f"?.{node.attr}", node)
+
+    def _is_own_member(self, node: ast.Attribute) -> bool:
+        return node.attr in self._own.members and getattr(node.value, "attr", "") not in self._own.containers
 
     def _called(self, call: ast.Call) -> Iterator[str]:
         """Also a function that is handed to another, as in `map(depth, children)`."""
@@ -105,7 +132,7 @@ class _Reader:
         if isinstance(call.func, ast.Attribute):
             owner = call.func.value
             inherited = isinstance(owner, ast.Call) and getattr(owner.func, "id", "") == "super"
-            if not inherited and (call.func.attr in self._members or getattr(owner, "id", "") in self._modules):
+            if not inherited and (self._is_own_member(call.func) or getattr(owner, "id", "") in self._own.modules):
                 yield call.func.attr
 
 
