@@ -15,6 +15,7 @@ from labjudge.domain.cases import Produced
 _LONGEST_PROMPT = 500
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_ORDINAL = re.compile(r"\W*\d+[.)\]]\s*")
 _ENDS_ASKING = re.compile(r"[:?>=]\s*(?:[(\[][^()\[\]]*[)\]]\s*)?$")
 _STARTS_ASKING = re.compile(
     r"(?i)\W*(?:(?:please|now|prosz[eę]|teraz)\W+)?"
@@ -41,19 +42,23 @@ class KnownAnswers:
     words: frozenset[str]
     closing_lines: int | None
     """Set if every answer has this many lines, and comes only after the last input."""
+    has_empty_lines: bool
 
 
 def learn(answers: Iterable[Produced]) -> KnownAnswers:
     shapes, counts, always_last = list[frozenset[str]](), set[int](), True
+    has_empty_lines = False
     for answer in answers:
-        lines = _filled_lines(as_text(answer.stdout))
+        text = as_text(answer.stdout)
+        lines = _filled_lines(text)
+        has_empty_lines |= any(not line.strip() for line in text.splitlines())
         shapes.append(frozenset(map(_shape, lines)))
         counts.add(len(lines))
         always_last &= (answer.session or b"").rstrip().endswith(answer.stdout.strip())
     every_line = frozenset[str]().union(*shapes)
     words = frozenset(word for line in every_line for word in _words(line))
     closing = counts.pop() if always_last and len(counts) == 1 else None
-    return KnownAnswers(every_line, every_line.intersection(*shapes), words, closing)
+    return KnownAnswers(every_line, every_line.intersection(*shapes), words, closing, has_empty_lines)
 
 
 def is_pause(printed: str) -> bool:
@@ -118,10 +123,15 @@ class Session:
             line, finished = lines[number], number < len(lines) - 1
             if not line.strip():
                 continue
-            if not (self._is_a_prompt(line, at, finished) or (kept == len(lines) and self._can_only_ask(line, at))):
+            if not (self._is_a_prompt(line, at, finished) or self._can_only_ask(line, at, finished)):
                 break
             kept = number
-        return printed if kept == len(lines) else "".join(f"{line}\n" for line in lines[:kept])
+        if kept == len(lines):
+            return printed
+        # An empty line before a prompt only sets it apart, unless an answer may have one.
+        while kept and not lines[kept - 1].strip() and self.known and not self.known.has_empty_lines:
+            kept -= 1
+        return "".join(f"{line}\n" for line in lines[:kept])
 
     def _is_a_prompt(self, line: str, at: int, finished: bool) -> bool:
         if len(line) > _LONGEST_PROMPT or self._is_an_answer(line):
@@ -138,13 +148,23 @@ class Session:
         """A program that rewrites a text as it reads it ends in a colon or a question mark wherever the text does."""
         return at > 0 and self.turns[at - 1].typed.rstrip().endswith(line.rstrip()[-1])
 
-    def _can_only_ask(self, line: str, at: int) -> bool:
-        """Where the whole answer comes at the end, a line in the program's own words before that asks for input."""
-        if not (self.known and self.known.closing_lines and self._starts_a_line(at)):
+    def _can_only_ask(self, line: str, at: int, finished: bool) -> bool:
+        """Where the whole answer comes at the end, a line in the program's own words before that asks for input.
+
+        So does an unfinished one that could start no answer, such as `Number 2 ` or `2. `.
+        """
+        known = self.known
+        if not (known and known.closing_lines and self._starts_a_line(at)):
             return False
-        return self._lines_at_the_end >= self.known.closing_lines and bool(
-            _words(line) - self.known.words - self._typed_words
-        )
+        if self._lines_at_the_end < known.closing_lines:
+            return False
+        words = _words(line) - self._typed_words
+        if words - known.words:
+            return True
+        if finished or not (words or _ORDINAL.fullmatch(line)):
+            return False
+        start = _shape(line)
+        return not any(answer.startswith(start) for answer in known.lines)
 
     def _is_an_answer(self, line: str) -> bool:
         return self.known is not None and _shape(line) in self.known.lines
