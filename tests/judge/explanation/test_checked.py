@@ -60,6 +60,13 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (c('int a[5], i; a[i] = 1; x = a[y];  if (x) puts("");'), "uninitialised", "`i` is read in line 3 before"),
         (c("int *p = malloc(4); free(p); x = *p;"), "use_after_free", "memory that line 3 has already freed"),
         (c('int z; scanf("%d", &z); printf("%d", z - 1);'), "uninitialised", "`scanf` in line 3 stores nothing"),
+        (c('char s[9]; s[0] = 65; while (s[x]) x++; puts("?");'), "uninitialised", "check that `'\\0'` ends it"),
+        (c('char t[9], s[2] = {65, 66}; while (s[x]) x++; puts("?");'), "out_of_bounds", "reads `s[2]`"),
+        (
+            ("a.c", '#include <stdio.h>\nint main(void) { char s[9]; scanf("%s", s);\nif (s[5]) puts("?"); }\n'),
+            "uninitialised",
+            "`scanf` in line 2 fills only as much of it as it reads",
+        ),
         (c("int *p = 0; *p = 1;"), "bad_pointer", "uses a null pointer"),
         (c('sscanf("1", "%d", x);'), "bad_pointer", "it needs its address: `&x`"),
         (c("x = y * 2000000000;"), "overflow", "`2 * 2000000000`, which does not fit in `int`"),

@@ -41,6 +41,10 @@ def unset_value(rerun: Rerun) -> Defect | None:
     return _first_read(trace, variables) if trace else None
 
 
+def declares_unset_text(source: Source) -> bool:
+    return any(variable.is_array and variable.is_text for variable in _unset_variables(source))
+
+
 def _first_read(trace: Trace, variables: list[_Variable]) -> Defect | None:
     for error in _ERROR.findall(trace.report):
         use, _, origin = error.partition("Uninitialised value was created")
@@ -61,7 +65,8 @@ def _read_of(variable: _Variable, place: Place, source: Source) -> Defect:
     """valgrind speaks only when the value decides something, which may be long after it was first read."""
     name = variable.name
     if (scanned := _first_filled_by_scanf(variable, source)) and scanned.file == place.file:
-        return defect("uninitialised", place, "unset_by_scanf", name=name, scanned=scanned.line)
+        wording = "unset_text_by_scanf" if variable.is_array else "unset_by_scanf"
+        return defect("uninitialised", place, wording, name=name, scanned=scanned.line)
     if variable.is_array:
         return defect("uninitialised", place, "unset_text" if variable.is_text else "unset_element", name=name)
     updated = rf"\b{name}\s*(?:\+\+|--|[-+*/%|&^]=|=(?!=)[^;]*\b{name}\b)|(?:\+\+|--)\s*{name}\b"
