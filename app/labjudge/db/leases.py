@@ -11,7 +11,7 @@ from sqlalchemy.orm import aliased
 
 from labjudge.db.clock import Clock
 from labjudge.db.database import Db
-from labjudge.db.tables.jobs import Job, JobKind
+from labjudge.db.tables.jobs import Job, JobKind, Priority
 from labjudge.db.waking import wake_on_commit
 
 LEASE_SECONDS = 20
@@ -51,6 +51,13 @@ def briefly_writing(db: Db) -> Iterator[None]:
 
 def count_waiting(db: Db, worker_id: str, slots: Slots, at_most: int) -> int:
     return len(db.execute(_waiting(worker_id, slots).limit(at_most)).all())
+
+
+def holds_up_a_verdict(db: Db, lease: Lease, slots: Slots, seconds: float) -> bool:
+    """Whether one has waited that long, and could be claimed if this job left its slot."""
+    waiting = _waiting(lease.worker_id, slots, leaving=lease)
+    overdue = waiting.where(Job.priority == Priority.VERDICT, Job.queued_at <= Clock() - seconds)
+    return db.scalar(overdue.limit(1)) is not None
 
 
 def claim(db: Db, worker_id: str, slots: Slots) -> Lease | None:
@@ -97,6 +104,12 @@ def give_back(db: Db, lease: Lease, *, as_takeover: bool = False) -> None:
     _free(db, _held(lease), takeovers=Job.takeovers + int(as_takeover))
 
 
+def give_way(db: Db, lease: Lease) -> None:
+    """The job goes behind all of its priority, so that one which is stopped again and again holds up no other."""
+    last_turn = select(func.max(_running.turn)).where(_running.priority == Job.priority).scalar_subquery()
+    _free(db, _held(lease), turn=last_turn + 1)
+
+
 def give_back_all(db: Db, worker_id: str) -> None:
     _free(db, Job.worker_id == worker_id)
 
@@ -116,21 +129,24 @@ def take_over(db: Db, dead_workers: Collection[str] = ()) -> int:
         )
 
 
-def _waiting(worker_id: str, slots: Slots) -> Select[int]:
+def _waiting(worker_id: str, slots: Slots, leaving: Lease | None = None) -> Select[int]:
     due = or_(Job.failed_on.is_distinct_from(worker_id), Job.retry_at <= Clock())
     fitting = (
-        Job.language.in_([language for language in slots if slots[language] == count]) & _leaves_one_free(count)
+        Job.language.in_([language for language in slots if slots[language] == count])
+        & _leaves_one_free(count, leaving)
         for count in sorted(set(slots.values()))
     )
     waiting = select(Job.id).where(Job.lease.is_(None), or_(false(), *fitting), due)
     return waiting.order_by(Job.priority, Job.turn, Job.id)
 
 
-def _leaves_one_free(slots: int) -> ColumnElement[bool]:
+def _leaves_one_free(slots: int, leaving: Lease | None) -> ColumnElement[bool]:
     """Jobs of every kind count, since a program that sleeps does so in a trial, a search and a rejudge too."""
     if slots == 1:
         return true()
     holders = select(_running.user_id).where(_running.worker_id > "").group_by(_running.user_id)
+    if leaving:
+        holders = holders.where(_running.id != leaving.job_id)
     return Job.user_id.not_in(holders.having(func.count() >= slots - 1))
 
 

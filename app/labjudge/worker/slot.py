@@ -26,17 +26,19 @@ class Slot:
         self._worker = worker
         self._abandoned = threading.Event()
         self._storing = False
+        self.giving_way = False
+        self.began = time.monotonic()
         self.lease = lease
         self.grader = grader
         self.cores = cores
 
     def work(self) -> None:
         """Never raises. If not even the job can be given back, its lease runs out, and it is taken over."""
-        began = time.monotonic()
         about: dict[str, object] = {"kind": self.lease.kind.value, "submission": self.lease.submission_id}
         try:
             ending = self._grade_and_store(about)
-            _log.info("job ended", extra=about | {"outcome": ending, "ms": round((time.monotonic() - began) * 1000)})
+            ms = round((time.monotonic() - self.began) * 1000)
+            _log.info("job ended", extra=about | {"outcome": ending, "ms": ms})
         except Unavailable as error:
             _log.warning("job dropped", extra=about | {"reason": str(error)})
         except Exception:
@@ -48,6 +50,11 @@ class Slot:
         if not self._storing:
             self.grader.interrupt()
 
+    def give_way(self) -> None:
+        """From any thread. The job will start afresh, after the others of its priority."""
+        self.giving_way = True
+        self.abandon()
+
     def _grade_and_store(self, about: dict[str, object]) -> str:
         with self._database.session() as db, plain_failures():
             job = jobs.read_job(db, self.lease, self.cores)
@@ -55,8 +62,11 @@ class Slot:
             result = self._grade(job)
         except Interrupted:
             with self._database.session() as db, leases.briefly_writing(db):
-                # A signal from outside may be a watchdog's answer to this very job, so it cannot go on for ever.
-                leases.give_back(db, self.lease, as_takeover=not self._abandoned.is_set())
+                if self.giving_way:
+                    leases.give_way(db, self.lease)
+                else:
+                    # A signal from outside may be a watchdog's answer to this very job, so it cannot go on for ever.
+                    leases.give_back(db, self.lease, as_takeover=not self._abandoned.is_set())
             return "interrupted"
         self._storing = True
         if failure := failure_in(result):

@@ -15,6 +15,7 @@ from labjudge.db.database import Database, Db
 from labjudge.db.failures import Unavailable, plain_failures
 from labjudge.db.waking import woken
 from labjudge.sandbox.tiers import usable_cores
+from labjudge.worker.giving_way import slot_in_the_way
 from labjudge.worker.grade_sender import LOOK_FOR_GRADES_SECONDS, send_due_grades
 from labjudge.worker.grader import Grader
 from labjudge.worker.identity import identify, with_abilities
@@ -140,6 +141,7 @@ class Worker:
         while not self._stopped.is_set():
             if self._attempt(self._renew):  # first, or after an outage a worker would take over its own jobs
                 self._attempt(self._sweep)
+                self._attempt(self._make_way)
             self._stopped.wait(TICK_SECONDS)
         self._attempt(self._sign_off)
 
@@ -173,6 +175,12 @@ class Worker:
             with leases.briefly_writing(db):
                 workers.forget(db, dead)
         self._swept = time.monotonic()
+
+    def _make_way(self, db: Db) -> None:
+        if slot := slot_in_the_way(db, self.identity, self._busy.copy()):
+            with self._changed:
+                if slot in self._busy:  # or its grading process may have another job by now
+                    slot.give_way()
 
     def _sign_off(self, db: Db) -> None:
         with leases.briefly_writing(db):
