@@ -72,6 +72,18 @@ def test_javac_really_uses_the_shared_classes(monkeypatch):
     assert self_test(LANGUAGES["java"])
 
 
+def test_a_java_program_really_gets_scanner_from_the_shared_classes(monkeypatch):
+    from labjudge.languages.java import java
+
+    with eagerly():
+        assert java._library_classes(LANGUAGES["java"].toolchain())
+    monkeypatch.setattr(java, "_JVM_FLAGS", (*java._JVM_FLAGS, "-Xlog:class+load"))
+    program = "class Usual { public static void main(String[] a) { new java.util.Scanner(System.in); } }"
+    loaded = printed({"Usual.java": program})
+    assert "java.util.Scanner source: shared objects file" in loaded
+    assert "Usual source: file:" in loaded
+
+
 @pytest.mark.parametrize("damage", [lambda file: file.write_text("ma"), Path.unlink])
 def test_a_damaged_one_is_made_again_at_once(empty_cache, damage):
     with eagerly():
@@ -91,3 +103,13 @@ def test_damage_that_leaves_no_trace_is_found_when_a_compilation_fails(empty_cac
         return next(empty_cache.rglob("fast")).read_text()
 
     assert accelerators.with_sound_accelerators(compile_it, failed=lambda text: text != "made") == "made"
+
+
+@pytest.mark.parametrize("lent", [False, True])
+def test_a_runtime_never_gets_one_whose_damage_left_no_trace(empty_cache, monkeypatch, lent):
+    monkeypatch.setattr("labjudge.domain.cache._status", lambda path: b"")
+    with eagerly():
+        copy = Path(accelerator("a", [], make), "fast")
+    (copy if lent else next(empty_cache.rglob("fast"))).write_text("mad!")
+    assert Path(accelerator("a", [], make, thorough=True), "fast").read_text() == "made"
+    assert next(empty_cache.rglob("fast")).read_text() == "made"

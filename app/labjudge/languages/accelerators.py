@@ -50,16 +50,23 @@ def with_sound_accelerators(compile_it: Callable[[], _T], failed: Callable[[_T],
     return compile_it() if damaged else result
 
 
-def accelerator(name: str, depends_on: Sequence[object], make: Callable[[Path], None]) -> str | None:
-    """Where a sandbox finds the folder that `make` fills, or None: it is not due, is being made, or cannot be."""
+def accelerator(
+    name: str, depends_on: Sequence[object], make: Callable[[Path], None], *, thorough: bool = False
+) -> str | None:
+    """Where a sandbox finds the folder that `make` fills, or None: it is not due, is being made, or cannot be.
+
+    `thorough` reads every byte first. It is for a runtime, whose failure would pass for the program's own.
+    """
     try:
         home = cache_dir("accelerators") / name
         made = home / hashlib.sha256(ascii([_identity(part) for part in depends_on]).encode()).hexdigest()[:16]
+        if thorough and not is_intact(made, thorough=True):
+            record_of(made).unlink(missing_ok=True)
         if not is_intact(made) and not _make_if_due(made, make):
             return None
         if (used := _used.get()) is not None:
             used.append(made)
-        return lend(made)
+        return lend(made, thorough=thorough)
     except (OSError, subprocess.SubprocessError):
         return None
 

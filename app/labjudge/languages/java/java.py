@@ -34,6 +34,19 @@ _JAVAC = (
     # An annotation processor would be the student's code running as the compiler. Inline concatenation starts faster.
     *("-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "20", "-d", ".classes"),
 )
+_USUAL_PROGRAM = r"""import java.io.*;
+import java.util.*;
+public class Usual {
+    public static void main(String[] args) throws IOException {
+        new BufferedReader(new InputStreamReader(System.in)).readLine();
+        new Scanner(System.in).hasNext();
+        Scanner input = new Scanner("a b\n1 2 3.5 c\n");
+        String[] words = input.nextLine().split("\\s+");
+        System.out.printf("%d %d %.2f %s%n", input.nextInt(), input.nextLong(), input.nextDouble(), input.next());
+        System.out.println(new StringTokenizer(String.join(" ", new TreeSet<>(Arrays.asList(words)))).nextToken());
+    }
+}
+"""
 _HINTS = {
     "java.util.NoSuchElementException": "no_more_input",
     "java.lang.StackOverflowError": "recursion",
@@ -81,7 +94,7 @@ def _build(source: SourceFiles, workspace: Workspace) -> Program | None:
 
 
 def _shared_classes(toolchain: Toolchain) -> str | None:
-    """javac's classes, already parsed. For a student's program the JDK's own archive does nearly as well."""
+    """javac's classes, already parsed."""
 
     def make(folder: Path) -> None:
         (folder / "SelfTest.java").write_text(JAVA.self_test, encoding="utf-8")
@@ -92,7 +105,26 @@ def _shared_classes(toolchain: Toolchain) -> str | None:
     return accelerator("javac-classes", [toolchain.path, toolchain.version], make)
 
 
+def _library_classes(toolchain: Toolchain) -> str | None:
+    """What beginners read and print with, already parsed. The JDK's own archive lacks `Scanner` and its locales."""
+
+    def make(folder: Path) -> None:
+        (folder / "Usual.java").write_text(_USUAL_PROGRAM, encoding="utf-8")
+        run_tool([toolchain.path, *_JAVAC, "Usual.java"], folder)
+        run_tool([toolchain.path, *_JVM_FLAGS, "-XX:DumpLoadedClassList=used", "-cp", ".classes", "Usual"], folder)
+        # With the JDK's own list, no program starts more slowly than it would without this archive.
+        lists = (toolchain.path.parent.parent / "lib/classlist", folder / "used")
+        (folder / "classes").write_bytes(b"".join(re.sub(rb" id: \d+", b"", each.read_bytes()) for each in lists))
+        dump = ("-Xshare:dump", "-XX:SharedClassListFile=classes", "-XX:SharedArchiveFile=library.jsa")
+        run_tool([toolchain.path, "-XX:+UseSerialGC", "-Xmx700m", *dump], folder)
+
+    return accelerator("java-library", [toolchain.path, toolchain.version, _USUAL_PROGRAM], make, thorough=True)
+
+
 def _launch(program: Program, toolchain: Toolchain) -> Launch:
+    classes_folder = _library_classes(toolchain)
+    sharing = [f"-XX:SharedArchiveFile={classes_folder}/library.jsa"] if classes_folder else []
+    readable = (*toolchain.readable, *([classes_folder] if classes_folder else []))
     # The jars come first, so that no class of a student's can take the place of one of JUnit's.
     class_path = ":".join([*(name for name in program.files if name.startswith(JARS_FOLDER)), "."])
 
@@ -107,6 +139,7 @@ def _launch(program: Program, toolchain: Toolchain) -> Launch:
         return [
             str(toolchain.path),
             *_JVM_FLAGS,
+            *sharing,
             *memory,
             "-XX:+ExitOnOutOfMemoryError",
             "-cp",
@@ -114,7 +147,7 @@ def _launch(program: Program, toolchain: Toolchain) -> Launch:
             program.entry,
         ]
 
-    return Launch(argv, {"LC_ALL": "C.UTF-8"}, toolchain.readable)
+    return Launch(argv, {"LC_ALL": "C.UTF-8"}, readable)
 
 
 def _read_crash(facts: Facts, program: Program) -> Crash:
