@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,12 +11,17 @@ from pathlib import Path
 
 def main() -> int:
     modules = sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    names = [module.stem for module in modules if "\ndef measure(" in module.read_text(encoding="utf-8")]
+    found = {
+        f"{module.stem}.{part}".rstrip("."): bool(parameters)
+        for module in modules
+        for part, parameters in re.findall(r"\ndef measure_?(\w*)\((.*)\) ->", module.read_text(encoding="utf-8"))
+    }
+    listed = ", ".join(f"{name}[=SIZE]" if sized else name for name, sized in found.items())
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {', '.join(names)}")
-    chosen = parser.parse_args().names or names
-    if unknown := set(chosen) - set(names):
-        parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {listed}")
+    chosen = parser.parse_args().names or [name for name in found if "." not in name]
+    if unknown := [name for name in chosen if name not in found and not found.get(re.sub(r"=\d+$", "", name))]:
+        parser.error(f"{', '.join(unknown)}: choose among {listed}")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| Work | Measured | Baseline | Result | Target | |\n|---|---|---|---|---|---|", flush=True)
     # A process each, so that one benchmark's memory and threads do not weigh on the next.

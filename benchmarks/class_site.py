@@ -2,16 +2,17 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
 
-from benchmarks.timing import LABJUDGE
+from benchmarks.releases import THIS_CHECKOUT, Release
 from labjudge.db.database import Db
 from labjudge.db.tables.people import CredentialKind, Membership, Role, User
 from labjudge.domain.settings import Settings
@@ -65,15 +66,19 @@ def enrol(db: Db, role: Role, count: int) -> list[Member]:
         return [Member(user.id, *(issue(db, kind, user.id, days=1)[0] for kind in kinds)) for user in users]
 
 
+def serving(db: Db, *options: str) -> AbstractContextManager[Server]:
+    return serving_folder(db.settings.data_dir, *options)
+
+
 @contextmanager
-def serving(db: Db, *options: str) -> Iterator[Server]:
+def serving_folder(data_dir: Path, *options: str, release: Release = THIS_CHECKOUT) -> Iterator[Server]:
     env = {
         name: value
         for name, value in os.environ.items()
         if name not in ("LABJUDGE_DATABASE_URL", "LABJUDGE_PUBLIC_URL")
     }
-    env |= {"LABJUDGE_DATA_DIR": str(db.settings.data_dir), "LABJUDGE_LANG": "en"}
-    command = [LABJUDGE, "serve", "--port", "0", *options]
+    env |= release.env | {"LABJUDGE_DATA_DIR": str(data_dir), "LABJUDGE_LANG": "en"}
+    command = [sys.executable, "-m", "labjudge", "serve", "--port", "0", *options]
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
             assert process.stdout

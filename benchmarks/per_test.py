@@ -37,7 +37,8 @@ def _measure(folder: Path) -> list[Row]:
         for number in range(500):
             subprocess.run([binary], input=b"%d\n" % number, stdout=subprocess.PIPE, check=True)
 
-    grades = [partial(run_labjudge, "grade", _problem(folder, count), source, "--json") for count in (1, 501, 5001)]
+    problems = (counting_problem(folder, count) for count in (1, 501, 5001))
+    grades = [partial(run_labjudge, "grade", problem, source, "--json") for problem in problems]
     one, usual, tenfold, baseline = medians(*grades, bare, rounds=5)
     each_ms, tenfold_ms, bare_ms = 2 * (usual - one), (tenfold - one) / 5, 2 * baseline
     usual_kib, tenfold_kib = (grade() for grade in grades[1:])
@@ -61,7 +62,7 @@ def _measure(folder: Path) -> list[Row]:
     ]
 
 
-def _problem(folder: Path, tests: int) -> Path:
+def counting_problem(folder: Path, tests: int) -> Path:
     problem = folder / f"next-{tests}"
     (problem / "secret").mkdir(parents=True)
     (problem / "problem.toml").write_text('title = "The next number"\nchecker = "tokens"\n')

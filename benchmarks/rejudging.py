@@ -15,6 +15,7 @@ from labjudge.sandbox.tiers import usable_cores
 
 SUBMISSIONS = 300
 TARGET = 1.3
+QUICK_TARGET = 1.2
 # How a TA would compile and run each by hand.
 BARE = {
     "beginner.pas": (["fpc", "-O1", "-omain"], ["./main"]),
@@ -27,13 +28,18 @@ BARE = {
 
 def measure(submissions: int = SUBMISSIONS) -> list[Row]:
     """Java's start-up could hide the service's own cost, so the quickest languages are also measured alone."""
-    return [
-        _compare(submissions, list(BARE), "in five languages", f"at most {TARGET}×"),
-        _compare(submissions // 3, ["beginner.pas", "beginner.c"], "in Pascal and C alone", ""),
-    ]
+    return [*measure_mixed(submissions), *measure_quick(submissions // 3)]
 
 
-def _compare(count: int, names: list[str], which: str, target: str) -> Row:
+def measure_mixed(submissions: int = SUBMISSIONS) -> list[Row]:
+    return [_compare(submissions, list(BARE), "in five languages", TARGET)]
+
+
+def measure_quick(submissions: int = SUBMISSIONS // 3) -> list[Row]:
+    return [_compare(submissions, ["beginner.pas", "beginner.c"], "in Pascal and C alone", QUICK_TARGET)]
+
+
+def _compare(count: int, names: list[str], which: str, target: float) -> Row:
     programs = [(names[number % len(names)], number) for number in range(count)]
     with new_fleet() as fleet:
         fleet.server()
@@ -55,8 +61,8 @@ def _compare(count: int, names: list[str], which: str, target: str) -> Row:
         f"{served:.1f} s",
         f"{bare:.1f} s to compile and run them bare on all cores",
         f"{served / bare:.2f}×",
-        target,
-        served / bare <= TARGET if target else None,
+        f"at most {target}×",
+        served / bare <= target,
     )
 
 

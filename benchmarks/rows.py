@@ -19,8 +19,11 @@ class Row:
 
 
 def report(benchmark: str) -> None:
-    """Print its rows in Markdown, and exit with 1 if one missed its target."""
-    rows: list[Row] = importlib.import_module(f"benchmarks.{benchmark}").measure()
+    """Print the rows of NAME[.PART][=SIZE] in Markdown, and exit with 1 if one missed its target."""
+    which, _, size = benchmark.partition("=")
+    name, _, part = which.partition(".")
+    measure = getattr(importlib.import_module(f"benchmarks.{name}"), f"measure_{part}" if part else "measure")
+    rows: list[Row] = measure(int(size)) if size else measure()
     for row in rows:
         outcome = {True: "met", False: "missed", None: ""}[row.met]
         print("|", " | ".join((row.work, row.measured, row.baseline, row.result, row.target, outcome)), "|")

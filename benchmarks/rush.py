@@ -6,13 +6,15 @@ An upload's time runs from the moment at which it was due, so a client that fall
 """
 
 import asyncio
+import itertools
 import json
 import random
 import re
 import resource
 import statistics
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sqlalchemy import func, select
 
@@ -40,7 +42,8 @@ class Tally:
 
 
 class Student:
-    def __init__(self, server: Server, member: Member, tally: Tally) -> None:
+    def __init__(self, server: Server, member: Member, tally: Tally, program: Path) -> None:
+        self.program = program.read_text("utf-8")
         self.server, self.member, self.tally = server, member, tally
         self.headers = f"Authorization: Bearer {member.token}\r\nCookie: labjudge_session={member.session}\r\n"
 
@@ -49,7 +52,7 @@ class Student:
 
     async def upload(self, path: str, due: float, **fields: str) -> tuple[str, str]:
         parts = [f'name="{name}"\r\n\r\n{value}' for name, value in fields.items()]
-        parts.append(f'name="file"; filename="main.pas"\r\n\r\n{{ {self.member.id} }}\n{PROGRAM.read_text("utf-8")}')
+        parts.append(f'name="file"; filename="main.pas"\r\n\r\n{{ {self.member.id} }}\n{self.program}')
         body = "".join(f"--cut\r\nContent-Disposition: form-data; {part}\r\n" for part in parts) + "--cut--\r\n"
         reply = await self._ask(f"POST {path}", "Content-Type: multipart/form-data; boundary=cut\r\n", body.encode())
         self.tally.acknowledged.append(_clock() - due)
@@ -111,8 +114,8 @@ def _row(how: str, way: Way) -> Row:
         update_settings(db, OPERATOR, "lab", "samotnik", {"attempt_limit": 10})
         members = enrol(db, Role.STUDENT, STUDENTS + 5)
         with serving(db) as server:
-            alone = asyncio.run(_rush(server, members[STUDENTS:], way, seconds=5))
-            tally = asyncio.run(_rush(server, members[:STUDENTS], way, SECONDS))
+            alone = asyncio.run(upload_within(5, server, members[STUDENTS:], way))
+            tally = asyncio.run(upload_within(SECONDS, server, members[:STUDENTS], way))
         lost = len(members) - (db.scalar(select(func.count()).select_from(Upload)) or 0)
     slow, other = (statistics.quantiles(times, n=20)[-1] for times in (tally.acknowledged, tally.others))
     return Row(
@@ -125,7 +128,9 @@ def _row(how: str, way: Way) -> Row:
     )
 
 
-async def _rush(server: Server, members: list[Member], way: Way, seconds: float) -> Tally:
+async def upload_within(
+    seconds: float, server: Server, members: list[Member], way: Way, programs: Sequence[Path] = (PROGRAM,)
+) -> Tally:
     tally, chance, start = Tally(), random.Random(1), _clock()
 
     async def one(student: Student, due: float) -> None:
@@ -138,9 +143,8 @@ async def _rush(server: Server, members: list[Member], way: Way, seconds: float)
         finally:
             student.writer.close()
 
-    await asyncio.gather(
-        *(one(Student(server, member, tally), start + chance.uniform(0, seconds)) for member in members)
-    )
+    students = (Student(server, member, tally, each) for member, each in zip(members, itertools.cycle(programs)))
+    await asyncio.gather(*(one(student, start + chance.uniform(0, seconds)) for student in students))
     return tally
 
 

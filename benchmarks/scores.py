@@ -10,7 +10,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 import httpx
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import insert, select, update
 
 from benchmarks.class_site import Member, enrol, new_site, serving
 from benchmarks.rows import Row
@@ -109,6 +109,13 @@ def add_marks(db: Db, students: list[Member], chance: random.Random) -> None:
             db.connection().execute(insert(RubricMarks), rows)
 
 
+def change_a_submission_in(db: Db, assignment_ids: list[int]) -> None:
+    with db.writing():
+        for assignment_id in assignment_ids:
+            any_one = db.scalar(select(Submission.id).filter_by(assignment_id=assignment_id).limit(1))
+            db.execute(update(Submission).filter_by(id=any_one).values(size=1000))
+
+
 def _timed(db: Db, ta: Member, assignment_ids: list[int]) -> list[float]:
     headers = {"Authorization": f"Bearer {ta.token}", "Cookie": f"labjudge_session={ta.session}"}
     with (
@@ -118,13 +125,9 @@ def _timed(db: Db, ta: Member, assignment_ids: list[int]) -> list[float]:
         assert len(client.get("/api/v1/courses/lab/scores").json()["items"]) == STUDENTS
 
         def api_after_changes_in(changed: list[int]) -> None:
-            with db.writing():
-                for assignment_id in changed:
-                    db.execute(update(Submission).filter_by(id=one_of[assignment_id]).values(size=1000))
+            change_a_submission_in(db, changed)
             client.get("/api/v1/courses/lab/scores").raise_for_status()
 
-        newest = select(Submission.assignment_id, func.max(Submission.id)).group_by(Submission.assignment_id)
-        one_of = dict(db.execute(newest).all())
         return medians(
             lambda: client.get("/api/v1/courses/lab/scores").raise_for_status(),
             lambda: client.get("/courses/lab/staff/scores").raise_for_status(),
