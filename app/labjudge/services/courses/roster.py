@@ -276,7 +276,8 @@ class _Plan:
             joins = student.change in (RosterChange.NEW, RosterChange.ENROLLED)
             if joins or student.change is RosterChange.UPDATED:
                 self._store(student, user)
-            vouch_for_email(vouching, user, self.members.get(user.id), self.listed[student.row].email)
+            if student.change is not RosterChange.STAFF:  # the row may be a TA's own, matched by what they typed
+                vouch_for_email(vouching, user, self.members.get(user.id), self.listed[student.row].email)
             if joins:
                 recheck_sign_on(self.db, self.actor, user, self.members[user.id])
 

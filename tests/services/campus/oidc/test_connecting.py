@@ -4,12 +4,17 @@ import re
 import pytest
 from sqlalchemy import func, select
 
+from labjudge.db.database import open_database
+from labjudge.db.tables.campus import IdentityKind
 from labjudge.db.tables.people import Role, User
+from labjudge.domain.settings import Settings
 from labjudge.services.access import OPERATOR
 from labjudge.services.accounts import links, tokens, users
+from labjudge.services.campus.identities import Issuer
 from labjudge.services.courses import people, roster
+from labjudge.services.site import backups
 from tests.fixtures.databases import on_both_databases
-from tests.fixtures.sign_on import sign_on_settings
+from tests.fixtures.sign_on import CLIENT_SECRET, sign_on_settings
 from tests.fixtures.site import PASSWORD
 
 BY_LOGIN = {"oidc_claim": "preferred_username", "oidc_match": "login"}
@@ -99,6 +104,7 @@ def test_a_student_whom_both_courses_list_with_the_address_stays_signed_in(site,
 def test_staff_are_found_only_by_an_address_from_an_admin(site, sign_on):
     site.add("ta2", Role.TA, email="ta2@uni.example")
     change(site, "ta1", "ta2", email=TYPED)
+    import_list(site, "admin", "lab", "ta2", TYPED)
     assert sign_on(**verified(TYPED)).login() is None
     change(site, "admin", "ta2", email="ta2@uni.example")
     assert sign_on(**verified("ta2@uni.example")).login() == "ta2"
@@ -128,6 +134,18 @@ def test_an_address_in_a_claim_that_the_operator_names_is_believed(site, sign_on
     change(site, "ta1", "student1", email=TYPED)
     assert sign_on(upn="eve@uni.example", **verified(TYPED)).login() is None
     assert sign_on(upn=TYPED).login() == "student1"
+
+
+def test_a_connection_survives_a_backup_that_holds_no_secret(site, sign_on, oidc_stand_in, tmp_path):
+    change(site, "ta1", "student1", email=TYPED)
+    sign_on(**verified(TYPED))
+    file, elsewhere = tmp_path / "backup.db", Settings(data_dir=tmp_path / "restored")
+    backups.back_up(site.settings, file)
+    assert CLIENT_SECRET.encode() not in file.read_bytes()
+    backups.restore(elsewhere, file)
+    with open_database(elsewhere) as database, database.session() as db:
+        user = Issuer(IdentityKind.OIDC, oidc_stand_in.issuer).user_of(db, "s1")
+        assert (user.login, user.sign_on_detail) == ("student1", TYPED)
 
 
 def welcome(site, by, login):
