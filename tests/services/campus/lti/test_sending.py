@@ -14,6 +14,7 @@ from labjudge.services.campus.lti import deliveries, tool
 from labjudge.services.lifecycle import erasing, tidying
 from labjudge.services.scores import marks
 from labjudge.services.site import backups
+from tests.fixtures.databases import on_both_databases
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def change(site, statement):
         site.db.execute(statement)
 
 
-@pytest.mark.parametrize("database_kind", ["sqlite", "postgresql"])
+@on_both_databases
 def test_every_change_of_a_final_score_is_sent_once(site, campus, lab, platform):
     assert campus.send() == []
     site.graded("ann", 60)

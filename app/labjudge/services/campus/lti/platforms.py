@@ -78,6 +78,7 @@ def save_platform(db: Db, actor: Actor, values: PlatformValues, platform_id: int
             elif changed := audit.change(platform := _platform(db, actor, platform_id), **cleaned):
                 changed.setdefault("name", platform.name)
                 audit.record(db, actor, "platform.changed", None, **changed)
+            db.flush()  # dynamic registration calls this inside a transaction of its own
     except IntegrityError:
         raise Conflict("lti.already_registered") from None
     return _view(db, platform)
