@@ -8,6 +8,7 @@ from labjudge.judge.grading import grade
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
 from labjudge.problems.tasks.task import Task
+from tests.fixtures.kinds import source_of
 
 # In each, the loop in line 4 never ends, while the one before it and the one inside it do.
 PROGRAMS = {
@@ -58,6 +59,15 @@ def loop_of(name, code):
 def test_the_loop_that_does_not_end_is_named(name):
     found = loop_of(name, PROGRAMS[name])
     assert (found.code, found.file, found.line) == ("endless_loop", name, 4)
+
+
+def test_a_loop_in_a_unit_under_the_teachers_program_is_named(kind):
+    folder = kind("function")
+    unit = "unit digits; interface function digit_sum(n: longint): longint; implementation uses math;\n"
+    unit += "function digit_sum(n: longint): longint; begin\nwhile n >= 0 do n := n div 10; digit_sum := n end; end."
+    task, source = open_problem(folder).task, source_of(folder, {"mine.pas": unit})
+    found = loop_on(task, source, Case(stdin=b"12\n"), Limits(1000))
+    assert (found.file, found.line) == ("mine.pas", 3)
 
 
 def test_a_program_that_is_stuck_outside_its_loops_gets_no_line():

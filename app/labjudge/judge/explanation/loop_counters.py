@@ -10,6 +10,8 @@ from collections.abc import Callable
 
 from labjudge.languages.language import Language
 from labjudge.languages.lexing import closing_brackets, code_only
+from labjudge.languages.pascal.pascal_sources import with_declarations
+from labjudge.languages.python.python_sources import syntax_tree
 
 MAX_LOOPS = 200
 
@@ -76,7 +78,6 @@ def labjudge_turn(loop, total=[0], first={}, turns={}, write=__import__("os").wr
         write(2, ("\\n@turns %d%s\\n" % (now, counts)).encode())
         turns.clear()
 """
-_PASCAL_HEADING = re.compile(r"(?i)(\s*program\b[^;]*;)?(\s*uses\b[^;]*;)?")
 _PASCAL_LOOP = re.compile(r"(?is)\brepeat\b|\b(?:while|for)\b[^;]*?\bdo\b")
 
 
@@ -97,24 +98,24 @@ def _java(text: str, code: str) -> Counted:
 
 
 def _pascal(text: str, code: str) -> Counted:
-    heading = _PASCAL_HEADING.match(code)
-    end = heading.end() if heading else 0
     loops = [found.span() for found in _PASCAL_LOOP.finditer(code)]
     counted, lines = _inserted(text, loops, " if labjudge_turn({}) then else ")
-    return counted[:end] + _PASCAL + counted[end:], lines
+    return with_declarations(counted, _PASCAL), lines
 
 
 def _python(text: str, code: str) -> Counted:
+    module = syntax_tree(text)
+    if not module:
+        return text, []
+    loops = [node for node in ast.walk(module) if isinstance(node, ast.While | ast.For)]
+    for number, loop in enumerate(loops):
+        loop.body[:0] = ast.parse(f"labjudge_turn({number})").body
+    futures = (at for at, node in enumerate(module.body, 1) if getattr(node, "module", "") == "__future__")
+    start = max(futures, default=0)
+    module.body[start:start] = ast.parse(_PYTHON).body
     try:
-        module = ast.parse(text)
-        loops = [node for node in ast.walk(module) if isinstance(node, ast.While | ast.For)]
-        for number, loop in enumerate(loops):
-            loop.body[:0] = ast.parse(f"labjudge_turn({number})").body
-        futures = (at for at, node in enumerate(module.body, 1) if getattr(node, "module", "") == "__future__")
-        start = max(futures, default=0)
-        module.body[start:start] = ast.parse(_PYTHON).body
         return ast.unparse(module), [loop.lineno for loop in loops]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (ValueError, RecursionError, MemoryError):
         return text, []
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from labjudge.languages.defects.defect import Defect, Rerun, defect, place_in
-from labjudge.languages.lexing import code_only
+from labjudge.languages.lexing import closing_brackets, code_only
 from labjudge.languages.recipe import Checks
 from labjudge.languages.source import Source
 
@@ -51,14 +51,11 @@ def _without_a_last_return(source: Source) -> Iterator[_Function]:
 
 
 def _outermost_braces(code: str) -> Iterator[tuple[int, int]]:
-    opened: list[int] = []
-    for brace in re.finditer(r"[{}]", code):
-        if brace[0] == "{":
-            opened.append(brace.start())
-        elif opened:
-            start = opened.pop()
-            if not opened:
-                yield start, brace.start()
+    done = 0
+    for start, end in sorted(closing_brackets(enumerate(code)).items()):
+        if code[start] == "{" and start >= done:
+            done = end
+            yield start, end
 
 
 def _with_returns(source: Source, functions: Sequence[_Function], returning_one: Sequence[_Function]) -> Source:

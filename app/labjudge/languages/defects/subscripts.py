@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from labjudge.domain.messages import Message, say
 from labjudge.languages.defects.defect import Defect, Place, defect
+from labjudge.languages.lexing import closing_brackets
 
 _LONGEST_LINE = 1000
 _INDEXED = re.compile(r"[^\W\d]\w*+(?:\s*+(?:\^?\.|->)\s*+\w++|\^|\s*+\[(?:[^\[\]]|\[[^\[\]]*+\])*\])*\s*+\Z")
@@ -54,13 +55,11 @@ def verb(*, writes: bool) -> Message:
 
 def subscripts(place: Place) -> list[Subscript]:
     """Without those that declare an array's size."""
-    found: list[Subscript] = []
-    opened: list[int] = []
-    for bracket in re.finditer(r"[\[\]]", place.code[:_LONGEST_LINE]):
-        if bracket[0] == "[":
-            opened.append(bracket.start())
-        elif opened and (array := _INDEXED.search(place.code, 0, opening := opened.pop())):
-            found.append(Subscript(place, array.start(), opening, bracket.start()))
+    found = [
+        Subscript(place, array.start(), opening, closing)
+        for opening, closing in closing_brackets(enumerate(place.code[:_LONGEST_LINE])).items()
+        if place.code[opening] == "[" and (array := _INDEXED.search(place.code, 0, opening))
+    ]
     declaring = r"(?i)(?:\b(?:int|long|short|char|float|double|bool|new)[\s*]*|\bof)\Z"
     return [
         each

@@ -9,6 +9,7 @@ from labjudge.domain.messages import Message, say
 from labjudge.languages.harness.joining import Joined
 from labjudge.languages.lexing import code_only
 from labjudge.languages.names import stem_of
+from labjudge.languages.python.python_sources import syntax_tree
 
 _MOST_NAMED = 5
 _NAME = r"(?:\w+::)*(~?\w{1,60})"
@@ -87,10 +88,8 @@ def _teachers(joined: Joined) -> Mapping[str, str]:
 
 def _names_taken(text: str) -> Iterator[tuple[str, str]]:
     """Each module, with a name that is imported from it or looked up in it."""
-    try:
-        nodes = list(ast.walk(ast.parse(text)))
-    except SyntaxError:  # written for a newer Python than the judge's own
-        return
+    tree = syntax_tree(text)
+    nodes = list(ast.walk(tree)) if tree else []
     imports = [alias for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules = {alias.asname or alias.name: alias.name for alias in imports}
     for node in nodes:

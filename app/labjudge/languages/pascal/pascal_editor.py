@@ -1,6 +1,5 @@
 """Small edits of Pascal."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -8,6 +7,7 @@ from labjudge.languages import lexing
 from labjudge.languages.editing.replacements import confused, merged, operators
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Switch, Type, Variable
 from labjudge.languages.editing.tokens import Kind, Token, find, split, text_at, tokens_of
+from labjudge.languages.pascal.pascal_sources import with_declarations
 from labjudge.languages.workspace import SUPPORT
 
 _TYPES = {
@@ -18,7 +18,6 @@ _TYPES = {
 }
 _WIDER = {"byte": "longint", "word": "longint", "integer": "int64", "longint": "int64", "string": "ansistring"}
 _STATEMENT_ENDS = (";", "end", "else", "until", "except", "finally")
-_HEADING = r"(?is)\s*+(?:unit\b.*?\bimplementation\b|program\b[^;]*+;)?(?:\s*+uses\b[^;]*+;)?"
 
 
 def _sites(text: str) -> list[Site]:
@@ -153,9 +152,7 @@ def _switch(text: str, site: Site, number: int, variants: Sequence[str]) -> Swit
 
 
 def _with_support(text: str) -> str:
-    heading = re.match(_HEADING, lexing.code_only(text, lexing.PASCAL))
-    at = heading.end() if heading else 0
-    return f"{text[:at]}\n{(SUPPORT / 'switch.pas').read_text(encoding='utf-8')}{text[at:]}"
+    return with_declarations(text, "\n" + (SUPPORT / "switch.pas").read_text(encoding="utf-8"))
 
 
 PASCAL_EDITOR = Editor(

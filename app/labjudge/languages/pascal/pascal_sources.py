@@ -14,12 +14,20 @@ MAIN = "main-program.pas"
 NARROW_MAIN = "narrow-program.pas"
 READ_ONLY_UNIT = "labjudge_read_only"
 _STAND_INS = {"crt": "crt.pas", "wincrt": "crt.pas", "windows": "windows.pas"}
+_HEADING = r"(?is)\s*+(?:unit\b.*?\bimplementation\b|program\b[^;]*+;)?(?:\s*+uses\b[^;]*+;)?"
 
 
 def programs(files: Mapping[str, str]) -> list[str]:
     """The heading `program` is optional, so a program is whatever ends in `end.` and is no unit."""
     codes = {name: code_only(text, PASCAL) for name, text in files.items()}
     return [name for name, code in codes.items() if not _unit_name(code) and re.search(r"(?i)\bend\s*+\.", code)]
+
+
+def with_declarations(text: str, declarations: str) -> str:
+    """They come before a program's own, or those of a unit's implementation."""
+    heading = re.match(_HEADING, code_only(text, PASCAL))
+    at = heading.end() if heading else 0
+    return text[:at] + declarations + text[at:]
 
 
 def is_part(text: str) -> bool:

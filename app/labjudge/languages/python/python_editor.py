@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -11,6 +10,7 @@ from labjudge.languages import lexing
 from labjudge.languages.editing.replacements import confused, merged, operators
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Switch, Type, Variable
 from labjudge.languages.editing.tokens import Kind, closing, text_at, tokens_of
+from labjudge.languages.python.python_sources import syntax_tree
 from labjudge.languages.workspace import SUPPORT
 
 _PLACEHOLDER = r"\{[^{}]*\}|%\d*(?:\.\d+)?[dfs]"
@@ -20,16 +20,8 @@ _SEQUENCES = r"\[|(?:list|sorted|tuple|input)\((?!.*\)\))|list\(|.*\.split\(\)$"
 Scope = dict[str, Variable]
 
 
-def _parsed(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def _sites(text: str) -> list[Site]:
-    module = _parsed(text)
+    module = syntax_tree(text)
     return list(_Reader(text).block(module.body, {})) if module else []
 
 
@@ -96,7 +88,7 @@ class _Reader:
             return
         earlier = dict.fromkeys(re.findall(r"(?m)^[ \t]*(?=[^\s#])", self._text[:line_start])[::-1])
         for other in [indentation for indentation in earlier if indentation != own][:2]:
-            if _parsed(self._text[:line_start] + other + self._text[start:]):
+            if syntax_tree(self._text[:line_start] + other + self._text[start:]):
                 yield Site.for_rewrites(Rewrite(line_start, start, other, Rank.LIKELY))
 
     def _learn(self, target: ast.expr, scope: Scope, *, is_array: bool = False) -> None:
@@ -155,7 +147,7 @@ def _well_formed(site: Site, variant: str) -> bool:
     """
     if site.role is Role.FIXED and not site.tokens:
         return True
-    tree = _parsed(variant.strip() if site.role in (Role.STATEMENT, Role.FIXED) else f"({variant})")
+    tree = syntax_tree(variant.strip() if site.role in (Role.STATEMENT, Role.FIXED) else f"({variant})")
     outer = {name for name, variable in site.variables.items() if variable.type is Type.CONSTANT}
     return tree is not None and (outer - {text_at(site.tokens, 0)}).isdisjoint(_assigned(tree))
 
