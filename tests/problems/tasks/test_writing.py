@@ -83,6 +83,12 @@ def test_a_slip_in_a_file_is_diagnosed_and_shown_with_marks(problem, capsys):
     assert "The program's sum.txt" in capsys.readouterr().out
 
 
+def test_other_text_in_a_file_is_named_without_a_word_of_prompts(problem):
+    report = shown(problem, WRITES.replace("'Sum:'", "'My report\\nSum:'"))
+    assert (report.verdict, report.diagnosis.code) == ("wrong_answer", "extra_text")
+    assert "prompt" not in report.diagnosis.message
+
+
 def test_standard_output_is_judged_where_the_reference_prints(write_problem):
     problem = open_problem(write_problem(SETTINGS, FILES | {"reference/accepted/adds.py": WRITES + "print(total)"}))
     assert graded(problem, WRITES).verdict == "wrong_answer"

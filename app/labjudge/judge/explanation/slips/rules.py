@@ -35,6 +35,7 @@ class Suite:
     ran: int
     failed: int
     minds_extra_text: bool = True
+    """If not, prompts do no harm, and text that comes with the answer itself is told of in other words."""
 
 
 def slips_in(outputs: Iterable[Output], suite: Suite) -> Diagnosis | None:
@@ -54,7 +55,8 @@ class _Rules:
             return Diagnosis("no_output", say("slips.no_output" if self._all_failed else "slips.no_output_at_times"))
         for way, slips in self._candidates():
             if self._explains(way, slips):
-                named = [("extra_text", "extra_text")] * bool(way) + [(slip.code, slip.name) for slip in slips]
+                extra_text = "extra_text" if self._suite.minds_extra_text else "labels"
+                named = [("extra_text", extra_text)] * bool(way) + [(slip.code, slip.name) for slip in slips]
                 return named_slips(named[0][0], [name for _, name in named])
         if differs_in_wording(self._outputs(), self._suite.answers, self._all_failed):
             return Diagnosis("wording", say("slips.wording"))
@@ -67,7 +69,7 @@ class _Rules:
     def _candidates(self) -> Iterator[tuple[str | None, tuple[Slip, ...]]]:
         """A way to take out extra text, and further slips. The fewest come first."""
         # Text on one test among many may as well be a wrong answer.
-        ways = WAYS if self._suite.minds_extra_text and (self._all_failed or self._suite.failed > 1) else ()
+        ways = WAYS if self._all_failed or self._suite.failed > 1 else ()
         for count in range(1, MOST_SLIPS + 1):
             yield from product([None], _choices(count))
             yield from product(ways, _choices(count - 1))
