@@ -121,7 +121,7 @@ def _check_tests(record: _Record) -> None:
             )
     if unended := [test.name for test in problem.tests if _lacks_line_end(test.case().stdin)]:
         record.notes.append(say("verify.no_line_end", test=unended[0], count=len(unended)))
-    if not any(test.sample for test in problem.tests):
+    if not (problem.has_sample_dialogues or any(test.sample for test in problem.tests)):
         record.notes.append(say("verify.no_sample"))
 
 

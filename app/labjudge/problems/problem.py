@@ -149,6 +149,8 @@ class Problem:
     validator: Validator | None = None
     solver: Callable[[Case], Produced] | None = None
     """With no reference: an accepted solution, which answers shrunk inputs and never a test."""
+    has_sample_dialogues: bool = False
+    """Its statement shows dialogues, which need no test."""
 
     @property
     def max_score(self) -> float:

@@ -122,3 +122,11 @@ exit(42 if input() == answer else 43)"""
     statement = problem.statement("en").content
     assert b"< 8 9\n> 17\n" in statement
     assert b"1 2" not in statement
+
+
+@pytest.mark.parametrize("dialogue", ["<8 9\n>17\n", None])
+def test_a_dialogue_is_a_sample_though_it_has_no_test(write_package, dialogue):
+    files = {"data/sample/1.in": None, "data/sample/1.ans": None, "data/sample/1.interaction": dialogue}
+    files |= {"output_validators/talks.py": "exit(43)", "submissions/accepted/adds.py": None}
+    notes = verify(open_problem(write_package("name: Sum\nvalidation: custom interactive\n", files))).notes
+    assert ("verify.no_sample" in [note.code for note in notes]) == (dialogue is None)

@@ -57,6 +57,7 @@ def read_package(contents: Contents) -> Problem:
     folder = next((each for each in _STATEMENT_FOLDERS if find_statements(contents, each, "problem")), "statement/")
     statements = find_statements(contents, folder, "problem")
     assumed = partial(code_page_notes, contents, "encodings.assumed_for_package")
+    dialogues = tuple(sample_dialogues(contents).values()) if metadata.interactive else None
     problem = Problem(
         name=contents.name,
         title=_title(contents, metadata, statements),
@@ -73,6 +74,7 @@ def read_package(contents: Contents) -> Problem:
         notes=tuple(notes[-MAX_NOTES:]),
         code_page_notes=tuple if "encoding" in metadata.yaml else assumed,
         task=task,
+        has_sample_dialogues=bool(dialogues),
         validator=validator,
         solver=partial(solver.on, limits=limits, occasion=say("problems.on_generated", args="-")) if solver else None,
         closers=tuple(program.close for program in (*validators.programs, solver) if program),
@@ -83,7 +85,6 @@ def read_package(contents: Contents) -> Problem:
         samples = [test.name for test in tests if test.sample]
         outputs = answers | _shown(contents, samples, "ans.statement") | _shown(contents, samples, "out")
         inputs = _shown(contents, samples, "in.statement")
-        dialogues = tuple(sample_dialogues(contents).values()) if metadata.interactive else None
         sources = Sources(contents, statements, outputs, inputs, metadata.constants, dialogues=dialogues)
         return write_statement(problem, sources, lang)
 
