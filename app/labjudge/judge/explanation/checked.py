@@ -67,7 +67,8 @@ def runs_clean(problem: Problem, source: Source, tests: Sequence[Test]) -> bool:
                 return False
             checked = rerun.execution(Checks.ERRORS)
             if checked and not checked.failure:
-                check = problem.task.check(rerun.case, problem.answers.to(test), checked.produced, test.checker)
+                answer = problem.answers.to(test)
+                check = checked.check or problem.task.check(rerun.case, answer, checked.produced, test.checker)
                 if check.verdict is not Verdict.ACCEPTED:
                     return False
     return True

@@ -151,6 +151,16 @@ print("Sum:", above(map(int, input().split())))
     assert [finding.line for finding in found(problem, read_upload("a.py", text.encode()))] == [6]
 
 
+def test_the_words_that_an_output_file_wants_are_tried(write_problem):
+    to_a_file = ("printf(", 'fprintf(fopen("sum.txt", "w"), ')
+    reference = "reference/accepted/sum.c"
+    files = {reference: ABOVE_TEN[reference].replace(*to_a_file)}
+    problem = open_problem(write_problem("", files, base=ABOVE_TEN | {"problem.toml": 'output_files = ["sum.txt"]'}))
+    source = spoiled("a.c", to_a_file, ("Sum: %d", "The total is %d"))
+    assert [finding.line for finding in found(problem, source)] == [11]
+    problem.close()
+
+
 def test_two_mistakes_get_a_finding_each(problem):
     first, second = found(problem, spoiled("a.c", ("sum += a", "sum = a"), ("Sum: ", "sum=")))
     assert (first.line, second.line) == (10, 11)

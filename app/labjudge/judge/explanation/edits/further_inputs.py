@@ -18,6 +18,8 @@ from labjudge.problems.problem import Problem, Test
 
 MIN_FURTHER = 15
 MAX_FURTHER = 200
+# In a dialogue each read waits for the judge, and an interactor is started anew for each run.
+MAX_FURTHER_DIALOGUES = 50
 # Otherwise a program that nearly always prints "no" would pass.
 MIN_WITH_ANOTHER_ANSWER = 5
 SMALL_BYTES = 64 * KIB
@@ -50,13 +52,16 @@ def small_tests(problem: Problem, tests: Iterable[Test]) -> list[Trial]:
     return sorted(islice(small, _MAX_SMALL_TESTS), key=lambda trial: trial.size)
 
 
-def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test) -> list[Trial]:
+def further_inputs(problem: Problem, model: Test) -> list[Trial]:
     """None at all if there are too few to prove anything. Each answer comes once before any comes again.
 
     A made-up input may be invalid. That can only cost a true finding: every input has a veto, and none is shown.
     """
+    most = MAX_FURTHER_DIALOGUES if problem.task.policy.dialogue else MAX_FURTHER
+    # In the problem's own order, so that all students get the same inputs and the answers come from the cache.
+    tests = small_tests(problem, problem.tests)
     known = {trial.case for trial in tests}
-    generated = islice(problem.inputs.fresh(), MAX_FURTHER) if problem.inputs else ()
+    generated = islice(problem.inputs.fresh(), most) if problem.inputs else ()
     trials = list(_answered(problem, (case for case in generated if case not in known), model))
     if isinstance(problem.inputs, MadeUpCalls):
         longer = with_longer_lists(trial.case for trial in trials[::2])
@@ -64,7 +69,7 @@ def further_inputs(problem: Problem, tests: Sequence[Trial], model: Test) -> lis
     elif not _suffice(trials):
         known |= {trial.case for trial in trials}
         cases = (case for case in made_up([trial.case for trial in tests]) if case not in known)
-        offered = islice(cases, _MAX_VALIDATED if problem.validator else MAX_FURTHER - len(trials))
+        offered = islice(cases, min(most, _MAX_VALIDATED) if problem.validator else most - len(trials))
         trials += _answered(problem, (case for case in offered if _may_be_valid(problem, case)), model)
     if not _suffice(trials):
         return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 
 from labjudge.domain.reports import Report
@@ -14,10 +15,13 @@ from labjudge.judge.explanation.edits.switching import Builder
 from labjudge.languages.editors import EDITORS
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem
+from labjudge.problems.tasks.interaction import RecitedCheck
 
 # What the further inputs may cost in a proof, and while sifting. A slow language gets fewer of them.
 _PROVING_COST = 2000
 _SIFTING_COST = 300
+# On top of each run's own.
+_INTERACTOR_COST = 10
 _MAX_LEADS = 4
 
 
@@ -27,10 +31,12 @@ def mending_edits(problem: Problem, source: Source, report: Report, *, explained
     if not failed or not problem.answers.has_reference:
         return ()
     editor = EDITORS[source.language.name]
+    if isinstance(problem.task.check_step, RecitedCheck):
+        editor = replace(editor, run_cost=editor.run_cost + _INTERACTOR_COST)
     budget = Budget(editor.build_cost, reduced=explained)
     failed_first = sorted(problem.tests, key=lambda test: test.name not in failed)
     tests = small_tests(problem, failed_first)
-    further = further_inputs(problem, tests, failed_first[0])[: _PROVING_COST // editor.run_cost]
+    further = further_inputs(problem, failed_first[0])[: _PROVING_COST // editor.run_cost]
     if not further:
         return ()
     prover = Prover(problem, failed_first, further)

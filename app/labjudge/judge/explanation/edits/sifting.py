@@ -8,6 +8,7 @@ from itertools import islice
 
 from labjudge.domain.cases import Produced
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.comparing import compared_texts
 from labjudge.judge.explanation.edits.candidates import candidates, sites_of, twins
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.further_inputs import Trial
@@ -110,7 +111,7 @@ class Sieve:
     def _candidates(self) -> list[Edit]:
         traces = [self._traces[trial] for trial in self._failed]
         ended = [trace.judged for trace in traces if trace.judged.check.verdict.ran_to_its_end]
-        wanted = Wanted.between((judged.execution.produced.stdout, judged.expected.stdout) for judged in ended)
+        wanted = Wanted.between(map(_output_and_answer, ended))
         return candidates(self._source, self._editor, self._sites, traces[0].reached, wanted)
 
     def _built(self, edits: Sequence[Edit]) -> Generator[tuple[Edit, SwitchedProgram], None, None]:
@@ -171,9 +172,15 @@ def _is_accepted(judged: JudgedRun) -> bool:
     return judged.check.verdict is Verdict.ACCEPTED
 
 
+def _output_and_answer(judged: JudgedRun) -> tuple[bytes, bytes]:
+    """Output files count too."""
+    answers, outputs = zip(*compared_texts(judged.expected, judged.execution.produced), strict=True)
+    return b"\n".join(outputs), b"\n".join(answers)
+
+
 def _nearness(judged: JudgedRun) -> float:
     """From 0 for a crash to 1 for the right answer."""
     if _is_accepted(judged) or not judged.check.verdict.ran_to_its_end:
         return float(_is_accepted(judged))
-    printed, expected = (each.stdout[:_COMPARED_BYTES] for each in (judged.execution.produced, judged.expected))
+    printed, expected = (text[:_COMPARED_BYTES] for text in _output_and_answer(judged))
     return 0.1 + 0.7 * SequenceMatcher(None, printed, expected, False).ratio()
