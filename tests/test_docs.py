@@ -1,6 +1,8 @@
 """The manual stays true to the product."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -46,3 +48,15 @@ def test_every_option_that_is_shown_belongs_to_its_command(page):
         for rest in re.findall(rf"{name} ([^\n#&|]*)", code):
             unknown += [f"{name} {word}" for word in rest.split() if word.startswith("--") and word not in options]
     assert unknown == []
+
+
+def test_the_readme_lists_every_page():
+    links = {token.attrGet("href") for token in tokens(PAGES[0])}
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in links] == []
+
+
+def test_the_report_in_the_readme_is_what_its_command_prints():
+    ((arguments, shown),) = re.findall(r"(?s)\$ labjudge (grade [^\n]*)\n(.*?)…", PAGES[0].read_text())
+    command = [sys.executable, "-m", "labjudge", *arguments.split(), "--lang", "en"]
+    printed = subprocess.run(command, cwd=TOP, capture_output=True, text=True, check=False).stdout
+    assert printed.split()[: len(shown.split())] == shown.split()
