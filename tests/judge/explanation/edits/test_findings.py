@@ -168,6 +168,13 @@ def test_two_mistakes_get_a_finding_each(problem):
     assert "sum += a[i];" in str(first.staff_note)
 
 
+def test_a_failure_that_is_already_explained_is_searched_for_one_edit_only(problem, monkeypatch):
+    monkeypatch.setattr(budget, "REDUCED", budget.FULL)
+    one, two = spoiled("a.c", ("Sum: ", "sum=")), spoiled("a.c", ("sum += a", "sum = a"), ("Sum: ", "sum="))
+    assert len(lines_to_change(problem, one, grade(problem, one), explained=True)) == 1
+    assert not lines_to_change(problem, two, grade(problem, two), explained=True)
+
+
 def test_one_mistake_made_twice_gets_both_lines(problem):
     reads, adds = ("i = 0; i < n; i++) scanf", "i = 0; i > n; i++) scanf"), ("i < n; i++)\n", "i > n; i++)\n")
     source = spoiled("a.c", reads, adds, ("a[50]", "a[50] = {0}"))
