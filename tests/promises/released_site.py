@@ -37,6 +37,8 @@ UPLOADS = [
     ("student2", "hanoi/wrong_answer/spare-peg-mixed-up.c", "2026-10-04T11:00"),
     ("student3", "jigsaw/wrong_answer/counts-the-monsters.c", "2026-10-05T11:00"),
 ]
+# The catalogues' wording may improve.
+WORDING = {"message", "caption", "remarks"}
 
 
 @contextmanager
@@ -59,6 +61,26 @@ def when_done(call, path):
     while (found := call(path))["status"] != "done":
         time.sleep(0.1)
     return found
+
+
+def lost(then, now, place):
+    """What a release answered and this one does not. New fields are no loss."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in then:
+            if key not in now or (key in WORDING and bool(then[key]) != bool(now[key])):
+                yield f"{place}.{key} has gone"
+            elif key not in WORDING:
+                yield from lost(then[key], now[key], f"{place}.{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for at, pair in enumerate(zip(then, now, strict=True)):
+            yield from lost(*pair, f"{place}[{at}]")
+    elif then != now:
+        yield f"{place} was {then!r} and is {now!r}"
+
+
+def losses(release, call):
+    answers = json.loads((RELEASED / release / "answers.json").read_text(encoding="utf-8"))
+    return [loss for path, then in answers.items() for loss in lost(then, call(path), path)]
 
 
 def _teach(call, own_solution):
