@@ -7,8 +7,10 @@ from labjudge.db import leases, queue
 from labjudge.db.tables.submissions import Submission
 from labjudge.db.waking import woken
 from labjudge.domain.reports import Explanation
+from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import OPERATOR
 from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
+from labjudge.services.teaching.judge_errors import retry_submission
 from tests.fixtures.databases import on_both_databases
 from tests.fixtures.queue import LANGUAGES, claim, made_up, play, seen, store
 
@@ -32,6 +34,16 @@ def test_verdicts_and_trials_come_before_explanations_and_those_before_rejudges(
     trial, fresh = site.submit("student2", trial=True), site.submit("student1")
     order = [(lease.kind, lease.submission_id) for lease in iter(lambda: claim(site), None)]
     assert order == [("verdict", trial), ("verdict", fresh), ("explanation", wrong), ("rejudge", rejudged)]
+
+
+def test_no_place_in_the_queue_tells_a_student_that_an_earlier_upload_of_theirs_failed(site):
+    failed = site.graded("student1", report=made_up(None, Verdict.JUDGE_ERROR))
+    _, second_wrong = site.submit("student1"), site.submit("student1")
+    play(site, made_up(50), made_up(50))
+    retry_submission(site.db, OPERATOR, failed)
+    trial, other = site.submit("student1", trial=True), site.submit("student2")
+    assert [queue.progress(site.db, each).ahead for each in (trial, other, second_wrong)] == [0, 1, 0]
+    assert [claim(site).submission_id for _ in range(3)] == [trial, other, failed]
 
 
 def test_a_small_rejudge_does_not_wait_for_the_end_of_a_large_one(site):

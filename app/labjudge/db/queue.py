@@ -25,15 +25,18 @@ class Status(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Progress:
     ahead: int
-    """Jobs that wait before this one; 0 once it runs."""
+    """Jobs that wait before this one; 0 once it runs, and while it is being explained."""
     done: int
     total: int
     """Tests; 0 until the first has run."""
     explaining: bool
 
 
+_is_queued = (Job.kind == JobKind.VERDICT) & Job.lease.is_(None)
+
+
 def _status() -> ColumnElement[Any]:
-    state = case(((Job.kind == JobKind.VERDICT) & Job.lease.is_(None), Status.QUEUED.name), else_=Status.RUNNING.name)
+    state = case((_is_queued, Status.QUEUED.name), else_=Status.RUNNING.name)
     jobs = select(func.min(state)).where(Job.submission_id == Submission.id, Job.kind != JobKind.REJUDGE)
     found = func.coalesce(jobs.correlate(Submission).scalar_subquery(), Status.DONE.name)
     return type_coerce(found, Enum(Status, native_enum=False))
@@ -59,8 +62,9 @@ _NEW_JOB = insert(Job).values(
 _other = aliased(Job)
 _before = tuple_(_other.priority, _other.turn, _other.id) < tuple_(Job.priority, Job.turn, Job.id)
 _ahead = select(func.count(_other.id)).where(_before, _other.lease.is_(None)).scalar_subquery()
+# An explanation's place would tell of its student's other explanations, and so of failures that may be withheld.
 _OWN_JOB = (
-    select(Job.kind, Job.tests_done, Job.tests_total, case((Job.lease.is_(None), _ahead), else_=0).label("ahead"))
+    select(Job.kind, Job.tests_done, Job.tests_total, case((_is_queued, _ahead), else_=0).label("ahead"))
     .where(Job.submission_id == bindparam("submission"), Job.kind != JobKind.REJUDGE)
     .order_by(Job.priority)
     .limit(1)
@@ -70,6 +74,10 @@ _OWN_JOB = (
 def enqueue(db: Db, submission: Submission) -> None:
     """For its verdict. The submission must have been flushed."""
     _enqueue(db, submission, JobKind.VERDICT, Priority.VERDICT, None)
+
+
+def enqueue_retry(db: Db, submission: Submission) -> None:
+    _enqueue(db, submission, JobKind.VERDICT, Priority.RETRY, None)
 
 
 def enqueue_explanation(db: Db, submission: Submission, run_id: int) -> None:

@@ -22,6 +22,8 @@ class JobKind(StrEnum):
 
 class Priority(IntEnum):
     VERDICT = 10
+    RETRY = 15
+    """Of a judge error. Among new uploads it would move its author's next one, and so tell of a withheld result."""
     EXPLANATION = 20
     SIMILARITY = 25
     """One job, for which a TA waits, where a rejudge is thousands."""

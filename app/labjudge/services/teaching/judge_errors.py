@@ -88,6 +88,6 @@ def _retry(db: Db, actor: Actor, which: ColumnElement[bool]) -> int:
         db.execute(chosen.with_for_update(key_share=True))
         failed = db.scalars(chosen.where(queue.STATUS == queue.Status.DONE)).all()
         for submission in failed:
-            queue.enqueue(db, submission)
+            queue.enqueue_retry(db, submission)
             record_about(db, actor, "submission.retried", submission)
     return len(failed)
