@@ -9,6 +9,7 @@ from labjudge.db.tables.base import now
 from labjudge.db.tables.people import Credential
 from labjudge.db.tables.repeats import DoneRequest
 from labjudge.services.accounts import tokens
+from labjudge.services.scores.marks import get_marks
 from labjudge.services.teaching.comments import add_comment, list_comments
 from tests.fixtures.databases import on_both_databases
 
@@ -70,6 +71,14 @@ def test_a_form_sent_many_times_at_once_is_done_once(site, visit):
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(lambda _: ta.post(address, form).status_code, range(4))) == {303}
     assert list_comments(site.db, site.actor("ta1"), number).total == 1
+
+
+@on_both_databases
+def test_only_the_last_change_made_by_a_form_counts_as_repeated(site, visit):
+    ta, address = visit("ta1"), "/courses/lab/staff/students/student1/samotnik/override"
+    for score in (50, 60, 50, 50):
+        ta.post(address, {"score": score, "reason": "Defence", "form_id": "one"})
+        assert get_marks(site.db, site.actor("ta1"), "lab", "samotnik", "student1").standing.score == score
 
 
 def test_old_keys_are_dropped(site, comments):

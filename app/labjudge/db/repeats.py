@@ -21,8 +21,10 @@ class AlreadyDone(Exception):
 
 
 class Once:
-    def __init__(self, db: Db, key: str, content_digest: str) -> None:
-        self.db, self.key, self.content_digest = db, key, content_digest
+    def __init__(self, db: Db, key: str, content_digest: str, *, reusable: bool = False) -> None:
+        """A `reusable` key may be sent with other content, which is then done and takes the key over."""
+        self.db, self.key, self.content_digest, self.reusable = db, key, content_digest, reusable
+        self._own = {"key": key, "content_digest": content_digest} if reusable else {"key": key}
         self.recorded = False
         """This very request has committed a change."""
         self._changing = False
@@ -36,16 +38,16 @@ class Once:
 
     def earlier(self) -> DoneRequest | None:
         with self.db:  # the connection is not held while the request waits for its next thread
-            return self.db.scalar(select(DoneRequest).filter_by(key=self.key))
+            return self.db.scalar(select(DoneRequest).filter_by(**self._own))
 
     def keep_reply(self, status: int, reply: str) -> None:
         with self.db.writing():
-            self.db.execute(update(DoneRequest).filter_by(key=self.key).values(status=status, reply=reply))
+            self.db.execute(update(DoneRequest).filter_by(**self._own).values(status=status, reply=reply))
             self.db.execute(delete(DoneRequest).where(DoneRequest.created_at < now() - KEPT_FOR))
 
     def forget(self) -> None:
         with self.db.writing():
-            self.db.execute(delete(DoneRequest).filter_by(key=self.key))
+            self.db.execute(delete(DoneRequest).filter_by(**self._own))
 
     def _watch(self, _db: Db, _transaction: object, connection: Connection) -> None:
         self._changing = False
@@ -59,6 +61,13 @@ class Once:
         if self.recorded or not self._changing or db.in_nested_transaction():
             return
         row = db.insert(DoneRequest).values(key=self.key, content_digest=self.content_digest)
-        if not db.scalar(row.on_conflict_do_nothing().returning(DoneRequest.key)):
+        if self.reusable:
+            afresh = {"content_digest": self.content_digest, "status": None, "reply": "", "created_at": now()}
+            row = row.on_conflict_do_update(
+                index_elements=["key"], set_=afresh, where=DoneRequest.content_digest != self.content_digest
+            )
+        else:
+            row = row.on_conflict_do_nothing()
+        if not db.scalar(row.returning(DoneRequest.key)):
             raise AlreadyDone
         self.recorded = True

@@ -13,6 +13,7 @@ from labjudge.services.assignments import statements
 from labjudge.services.assignments.assignment_settings import update_settings
 from labjudge.services.scores import marks
 from labjudge.services.submissions.submissions import get_source, list_submissions
+from labjudge.services.teaching.withdrawals import withdraw
 from labjudge.web.pages.assignment import RECENT
 from labjudge.web.pages.submission import HISTORY_PAGE
 from tests.web.pages.small_problems import PNG, add_problem
@@ -59,6 +60,17 @@ def test_a_form_sent_twice_uses_one_attempt_but_another_file_in_it_is_taken(site
     sent = [FILE, FILE, {"file": ("main.py", b"print(2)\n")}]
     places = [visitor.post(PAGE, form, files=files).headers["location"] for files in sent]
     assert places == ["/submissions/1", "/submissions/1", "/submissions/2"]
+
+
+def test_a_file_that_is_sent_from_the_same_form_after_another_or_after_its_withdrawal_is_a_new_upload(site, visit):
+    visitor, another = visit("student1"), {"file": ("main.py", b"print(2)\n")}
+
+    def send(files):
+        return visitor.post(PAGE, {"form_id": "one"}, files=files).headers["location"].removeprefix("/submissions/")
+
+    assert [send(files) for files in (FILE, another, FILE, FILE)] == ["1", "2", "3", "3"]
+    withdraw(site.db, OPERATOR, 3, "Sent by mistake.")
+    assert [send(FILE), send(FILE)] == ["4", "4"]
 
 
 def test_refused_code_is_still_in_the_form(site, visit):

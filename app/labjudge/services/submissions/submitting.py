@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from labjudge.db import queue
 from labjudge.db.database import Db
@@ -112,6 +112,14 @@ def submit_for(
             assignment_id=assignment.id, user_id=user_id, submission=receipt.id, submitted_at=at,
         )  # fmt: skip
         return receipt
+
+
+def last_other_upload(db: Db, actor: Actor, course: str, slug: str, content: bytes, *, trial: bool) -> int | None:
+    """The caller's latest that was another file, or is withdrawn. To send this file after it is no mere repeat."""
+    own = select(func.max(Submission.id)).filter_by(
+        assignment_id=member_assignment(db, actor, course, slug).id, user_id=actor.id, trial=trial
+    )
+    return db.scalar(own.where((Submission.sha256 != hashlib.sha256(content).hexdigest()) | Submission.withdrawn))
 
 
 def _prepared(

@@ -21,7 +21,7 @@ from labjudge.services.courses.courses import get_course
 from labjudge.services.paging import Paging
 from labjudge.services.scores.marks import get_marks
 from labjudge.services.submissions.submissions import list_submissions
-from labjudge.services.submissions.submitting import submit
+from labjudge.services.submissions.submitting import last_other_upload, submit
 from labjudge.services.teaching.comments import commented_submissions
 from labjudge.web.api.shapes import saved_as
 from labjudge.web.bodies import MAX_BODY_BYTES
@@ -70,9 +70,9 @@ class Solution:
             raise Refusal("student_page.other_language", **titles)
         return chosen
 
-    def key(self, name: str, content: bytes) -> str | None:
+    def key(self, name: str, content: bytes, after: int | None) -> str | None:
         """The same for a double click or a reload, which must not cost a second attempt."""
-        sent = f"{self.form_id!a} {self.trial} {name!a} ".encode() + content
+        sent = f"{self.form_id!a} {after} {self.trial} {name!a} ".encode() + content
         return hashlib.sha256(sent).hexdigest() if self.form_id else None
 
 
@@ -95,7 +95,7 @@ def upload(
 ) -> Response:
     try:
         name, content = sent.name_and_content()
-        key = sent.key(name, content)
+        key = sent.key(name, content, last_other_upload(db, actor, course, slug, content, trial=sent.trial))
         receipt = submit(
             db, actor, course, slug, name, content, trial=sent.trial, idempotency_key=key, received_at=received_at
         )

@@ -15,12 +15,14 @@ from labjudge.web.repeats import Guarded, form_content, guard, keyed_digest, nee
 async def do_form_once(request: Request, db: Db) -> None:
     if not needs_guard(request) or not (form := await request.form()).get(FORM_ID):
         return
-    # The form's id is among the content, so the same words typed into a fresh page are another request.
-    key = keyed_digest(browser_secret(request), request.url.path, await run_in_threadpool(form_content, form))
+    # Only what a form sent last can be repeated: 50, then 60, and then 50 again are three changes.
+    secret = browser_secret(request)
+    key = keyed_digest(secret, request.url.path, form[FORM_ID])
+    content = keyed_digest(secret, await run_in_threadpool(form_content, form))
 
     def answer_repeat(earlier: DoneRequest | None) -> Response:
         if earlier and earlier.reply:
             return redirect(request, earlier.reply, say("repeats.form"), "info")
         return redirect(request, return_address(request), say("repeats.form_shown_once"), "info")
 
-    await guard(request, Guarded(Once(db, key, key), answer_repeat))
+    await guard(request, Guarded(Once(db, key, content, reusable=True), answer_repeat))

@@ -5,11 +5,12 @@ from fastapi import Response
 from labjudge.domain.messages import LANGS, Message, say, verbatim
 from labjudge.services.standings.previews import Change, ScorePreview, change_if
 from labjudge.web.pages.browser import csrf
+from labjudge.web.pages.rendering import FORM_ID
 from labjudge.web.pages.staff.forms import Form
 from labjudge.web.pages.staff.visit import Visit
 
 _SEEN = "scores_seen"
-_NOT_SENT_AGAIN = (_SEEN, csrf.FIELD, "form_id")
+_NOT_SENT_AGAIN = (_SEEN, csrf.FIELD, FORM_ID)
 
 
 def change_or_ask(
