@@ -1,5 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
+from labjudge.services.access import OPERATOR
+from labjudge.services.assignments.assignment_settings import update_settings
+from labjudge.services.scores.rubrics import keep_marks_back
 from tests.fixtures.browser import PHONE, fits_the_screen
 from tests.fixtures.queue import WRONG
 
@@ -27,3 +31,19 @@ def test_an_exam_is_withheld_handed_in_and_released(sums, browse, grading):
     expect(ta.get_by_text("Results released")).to_be_visible()
     student.reload()
     expect(student.locator(".outcome-score")).to_have_text("50 / 100")
+
+
+@pytest.mark.parametrize(
+    ("hold", "words"),
+    [
+        (lambda *_: None, "students get them as you save them"),
+        (keep_marks_back, "kept back until they are released"),
+        (lambda *which: update_settings(*which, {"results_on_hold": True}), "when the withheld results are released"),
+    ],
+)
+def test_each_form_for_a_mark_or_a_comment_says_when_the_student_gets_it(site, visit, hold, words):
+    page, ta = f"/submissions/{site.graded('student1')}", visit("ta1")
+    hold(site.db, OPERATOR, "lab", "samotnik")
+    refused = ta.post(f"{page}/staff/comments", {"text": " "})
+    for reply in (ta.get(page), refused, ta.get("/courses/lab/staff/students/student1/samotnik")):
+        assert words in reply.text

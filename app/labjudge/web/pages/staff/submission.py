@@ -10,6 +10,7 @@ from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.messages import say
 from labjudge.domain.verdicts import Verdict
 from labjudge.services.access import Actor, staff_submission
+from labjudge.services.assignments.assignments import assignment_of_submission
 from labjudge.services.courses.people import get_person, lab_groups
 from labjudge.services.names import shown
 from labjudge.services.paging import EVERYTHING
@@ -147,5 +148,8 @@ def _comment(visit: Visit, submission_id: int, form: Form) -> Response | None:
     try:
         add_comment(visit.db, visit.actor, submission_id, form.text("text"))
     except Refusal as refusal:
-        return visit.refusing(form, refusal).render("comment.html", "submissions", submission_id=submission_id)
+        assignment = assignment_of_submission(visit.db, visit.actor, submission_id, visit.lang)
+        return visit.refusing(form, refusal).render(
+            "comment.html", "submissions", submission_id=submission_id, assignment=assignment
+        )
     return None
