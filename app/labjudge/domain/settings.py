@@ -63,6 +63,10 @@ class Settings(BaseSettings):
     log_format: Literal["auto", "json", "text"] = "auto"
     log_level: str = Field(default="INFO", pattern="(?i)^(debug|info|warning|error)$")
 
+    def site_url(self, asked_at: str) -> str:
+        """With no slash at its end. `asked_at` is the address that the request came to."""
+        return (self.public_url or asked_at).rstrip("/")
+
 
 def read_settings() -> Settings:
     code_page_of_programs()  # an unknown one is refused at the start, and not at the first upload

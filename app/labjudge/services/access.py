@@ -151,6 +151,11 @@ def lock_course(db: Db, course_id: int) -> None:
     db.execute(select(Course.id).where(Course.id == course_id).with_for_update(key_share=True))
 
 
+def lock_assignment(db: Db, assignment_id: int) -> None:
+    """Until the commit."""
+    db.execute(select(Assignment.id).where(Assignment.id == assignment_id).with_for_update(key_share=True))
+
+
 def require_not_archived(course: Course) -> None:
     if course.archived:
         raise Conflict("access.archived", course=course.title)

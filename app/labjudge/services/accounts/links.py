@@ -154,7 +154,7 @@ def use_link(db: Db, secret_hash: str) -> tuple[User, Actor]:
 def _issue(db: Db, actor: Actor, course_id: int | None, users: list[User], base_url: str) -> list[Link]:
     earlier = (Credential.kind == CredentialKind.LINK, Credential.user_id.in_([user.id for user in users]))
     db.execute(delete(Credential).where(*earlier))
-    site = (db.settings.public_url or base_url).rstrip("/")
+    site = db.settings.site_url(base_url)
     links = []
     for user in users:
         secret, link = credentials.issue(

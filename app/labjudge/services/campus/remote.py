@@ -3,10 +3,13 @@
 import ipaddress
 import json
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlencode, urlsplit
+
+from pydantic import BaseModel, ValidationError
 
 from labjudge import __version__
 from labjudge.domain.errors import Refusal
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
 MAX_URL = 2000
 MAX_REPLY_BYTES = 16 * MIB
 TIMEOUT_SECONDS = 15
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class RemoteFailure(Refusal):
@@ -43,6 +48,18 @@ class Reply:
             return json.loads(self.content)
         except (ValueError, RecursionError):
             raise RemoteFailure("campus.unreadable", host=self.host) from None
+
+
+def parsed(shape: type[Shape], reply: Reply) -> Shape:
+    try:
+        return shape.model_validate_json(reply.content)
+    except ValidationError:
+        raise RemoteFailure("campus.unreadable", host=reply.host) from None
+
+
+def with_query(url: str, query: Mapping[str, str]) -> str:
+    """After any that it has, which stays as it is spelled."""
+    return url + ("&" if "?" in url else "?") + urlencode(query)
 
 
 def origin_of(url: str) -> str:

@@ -18,6 +18,7 @@ from labjudge.domain.errors import NotFound, Refusal
 from labjudge.services import audit
 from labjudge.services.access import (
     Actor,
+    lock_assignment,
     managed_assignment,
     member_assignment,
     membership,
@@ -122,7 +123,7 @@ def release_marks(db: Db, actor: Actor, course: str, slug: str) -> Rubric:
 
 def _locked(db: Db, assignment: Assignment) -> Assignment:
     db.flush()
-    db.execute(select(Assignment.id).where(Assignment.id == assignment.id).with_for_update(key_share=True))
+    lock_assignment(db, assignment.id)
     db.refresh(assignment)
     return assignment
 

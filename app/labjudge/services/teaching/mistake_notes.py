@@ -13,7 +13,7 @@ from labjudge.db.tables.teaching import MistakeNote
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.views import Feedback
 from labjudge.services import audit
-from labjudge.services.access import Actor, readable_submission, staff_assignment
+from labjudge.services.access import Actor, lock_assignment, readable_submission, staff_assignment
 from labjudge.services.names import clean_note, lookup_key, shown
 from labjudge.services.standings.withholding import withheld_from
 from labjudge.services.submissions.mistake_keys import outputs_key
@@ -87,7 +87,7 @@ def replace_examples(db: Db, user_id: int, course_id: int | None = None) -> None
 
 def _locked_note(db: Db, actor: Actor, course: str, slug: str, key: str) -> tuple[Assignment, MistakeNote | None]:
     assignment = staff_assignment(db, actor, course, slug)
-    db.execute(select(Assignment.id).where(Assignment.id == assignment.id).with_for_update(key_share=True))
+    lock_assignment(db, assignment.id)
     return assignment, db.get(MistakeNote, (assignment.id, lookup_key(key)))
 
 

@@ -66,7 +66,7 @@ def _account(request: Request, db: Db, actor: Actor, refusal: Refusal | None = N
         here="/account",
         tokens=tokens.list_tokens(db, actor, EVERYTHING).items,
         new_token=new_token,
-        site_url=(db.settings.public_url or str(request.base_url)).rstrip("/"),
+        site_url=db.settings.site_url(str(request.base_url)),
         zone=db.settings.time_zone,
         shortest_password=MIN_PASSWORD,
     )

@@ -2,20 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urljoin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from labjudge.db.database import Db
 from labjudge.db.tables.lti import Platform
 from labjudge.services.campus.lti.platforms import own_address
 from labjudge.services.campus.lti.tool import sign
-from labjudge.services.campus.remote import RemoteFailure, Reply, call
+from labjudge.services.campus.remote import RemoteFailure, Reply, call, parsed
 
 MAX_PAGES = 500
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class _Token(BaseModel, defer_build=True):
@@ -25,13 +23,6 @@ class _Token(BaseModel, defer_build=True):
 
 _TOKENS: dict[tuple[str, str, str], tuple[str, float]] = {}
 """By the token address, client id and scope: a token, and until when to use it."""
-
-
-def parsed(shape: type[Shape], reply: Reply) -> Shape:
-    try:
-        return shape.model_validate_json(reply.content)
-    except ValidationError:
-        raise RemoteFailure("campus.unreadable", host=reply.host) from None
 
 
 class Service:

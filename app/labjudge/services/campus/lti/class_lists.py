@@ -18,10 +18,11 @@ from labjudge.domain.messages import Lang, Message, say
 from labjudge.services.access import Actor, find_user, managed_course
 from labjudge.services.campus.id_tokens import is_subject
 from labjudge.services.campus.lti import vocabulary
-from labjudge.services.campus.lti.calls import Service, parsed
+from labjudge.services.campus.lti.calls import Service
 from labjudge.services.campus.lti.course_links import linked
 from labjudge.services.campus.lti.people import Person, is_student_only_of, person_from
 from labjudge.services.campus.lti.platforms import issuer_of
+from labjudge.services.campus.remote import parsed
 from labjudge.services.courses.classlist.students import MAX_STUDENTS, ClassList, ListedStudent
 from labjudge.services.courses.roster import RosterChange, RosterImport, RosterStudent, import_class_list
 from labjudge.services.names import number_key

@@ -9,7 +9,6 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
-from urllib.parse import urlencode
 
 from sqlalchemy import select
 
@@ -23,6 +22,7 @@ from labjudge.services.campus.lti.people import Person, person_from
 from labjudge.services.campus.lti.platforms import own_address
 from labjudge.services.campus.lti.tool import tool_addresses
 from labjudge.services.campus.lti.vocabulary import CLAIM
+from labjudge.services.campus.remote import with_query
 from labjudge.services.names import MAX_LINE, shown
 
 TICKET_MINUTES = 60
@@ -64,7 +64,7 @@ def begin_login(db: Db, request: Mapping[str, str], browser: str, base_url: str)
         "state": handshakes.begin(db, _LOGIN, {"platform": platform.id, "nonce": nonce, "browser": browser}),
         **{name: request[name] for name in ("login_hint", "lti_message_hint") if name in request},
     }
-    return platform.authorization_url + ("&" if "?" in platform.authorization_url else "?") + urlencode(query)
+    return with_query(platform.authorization_url, query)
 
 
 def accept_launch(db: Db, state: str, id_token: str) -> tuple[Launch, str]:

@@ -7,9 +7,10 @@ from sqlalchemy import select
 
 from labjudge.db.database import Db
 from labjudge.db.tables.lti import CourseLink, LineItem
-from labjudge.services.campus.lti.calls import Service, parsed
+from labjudge.services.campus.lti.calls import Service
 from labjudge.services.campus.lti.course_links import assignment_called
 from labjudge.services.campus.lti.vocabulary import LINE_ITEMS_SCOPE, RESOURCE_PREFIX
+from labjudge.services.campus.remote import parsed
 
 _MEDIA_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
 

@@ -14,10 +14,9 @@ from labjudge.services import audit
 from labjudge.services.access import OPERATOR, Actor, actor_of, require_admin
 from labjudge.services.campus import handshakes
 from labjudge.services.campus.lti import vocabulary
-from labjudge.services.campus.lti.calls import parsed
 from labjudge.services.campus.lti.platforms import PlatformValues, PlatformView, save_platform
 from labjudge.services.campus.lti.tool import ToolAddresses, ensure_key, tool_addresses
-from labjudge.services.campus.remote import call, origin_of
+from labjudge.services.campus.remote import call, origin_of, parsed
 from labjudge.services.names import clean_line
 
 REGISTRATION_MINUTES = 24 * 60

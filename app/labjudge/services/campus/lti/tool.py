@@ -27,7 +27,7 @@ class ToolAddresses:
 
 
 def tool_addresses(db: Db, base_url: str) -> ToolAddresses:
-    site = (db.settings.public_url or base_url).rstrip("/")
+    site = db.settings.site_url(base_url)
     return ToolAddresses(site, *(f"{site}/lti/{path}" for path in ("login", "launch", "choose", "keys")))
 
 

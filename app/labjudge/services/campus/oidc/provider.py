@@ -4,21 +4,19 @@ import base64
 import hashlib
 import time
 from dataclasses import dataclass
-from typing import Any, TypeVar
-from urllib.parse import quote_plus, urlencode
+from typing import Any
+from urllib.parse import quote_plus
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.settings import Settings
-from labjudge.services.campus.remote import RemoteFailure, call, origin_of
+from labjudge.services.campus.remote import RemoteFailure, Shape, call, origin_of, parsed, with_query
 from labjudge.services.names import shown
 
 CALLBACK = "/sign-in/oidc/callback"
 # Short, so that people are soon told that the provider is down instead of being sent to it.
 DISCOVERY_SECONDS = 60
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Metadata(BaseModel):
@@ -54,8 +52,7 @@ class Provider:
         }
         if ask_again:
             query["prompt"] = "login"
-        endpoint = self.metadata.authorization_endpoint
-        return f"{endpoint}{'&' if '?' in endpoint else '?'}{urlencode(query)}"
+        return with_query(self.metadata.authorization_endpoint, query)
 
     def redeem(self, code: str, *, redirect_uri: str, verifier: str) -> Tokens:
         form = {
@@ -108,15 +105,11 @@ def discover(settings: Settings) -> Provider:
 
 
 def redirect_uri_of(settings: Settings, base_url: str) -> str:
-    return (settings.public_url or base_url).rstrip("/") + CALLBACK
+    return settings.site_url(base_url) + CALLBACK
 
 
 def _fetch(shape: type[Shape], method: str, url: str, **options: Any) -> Shape:
-    reply = call(method, url, headers={"Accept": "application/json"}, **options)
-    try:
-        return shape.model_validate(reply.json())
-    except ValidationError:
-        raise RemoteFailure("campus.unreadable", host=reply.host) from None
+    return parsed(shape, call(method, url, headers={"Accept": "application/json"}, **options))
 
 
 def _without(secret: str, failure: RemoteFailure) -> RemoteFailure:
