@@ -4,7 +4,10 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
+
+from sqlalchemy import func, select
 
 from benchmarks.fleet import new_fleet, variant
 from benchmarks.rows import Row
@@ -16,6 +19,8 @@ from labjudge.sandbox.tiers import usable_cores
 SUBMISSIONS = 300
 TARGET = 1.3
 QUICK_TARGET = 1.2
+# As the page of a rejudge does.
+POLL_SECONDS = 1
 # How a TA would compile and run each by hand.
 BARE = {
     "beginner.pas": (["fpc", "-O1", "-omain"], ["./main"]),
@@ -46,12 +51,13 @@ def _compare(count: int, names: list[str], which: str, target: float) -> Row:
         for name, number in programs:
             fleet.upload(f"accepted/{name}", number)
         fleet.drain()
-        began = time.perf_counter()
+        began = datetime.now(UTC)
         rejudge = fleet.ask(fleet.ta, "POST", "courses/lab/rejudges", json={})
         while rejudge["status"] == "running":
-            time.sleep(0.25)
+            time.sleep(POLL_SECONDS)
             rejudge = fleet.ask(fleet.ta, "GET", f"rejudges/{rejudge['id']}")
-        served = time.perf_counter() - began
+        [(ended,)] = fleet.rows(select(func.max(Run.created_at)))
+        served = (ended - began).total_seconds()
         accepted = fleet.count(Run.id, Run.verdict == Verdict.ACCEPTED)
     if accepted != 2 * count:
         raise SystemExit(f"only {accepted} of {2 * count} runs were accepted")

@@ -11,23 +11,30 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Text, bindparam, func, select, type_coerce
 
 from labjudge.db.database import Database, Db
 from labjudge.db.tables.submissions import HANDED_IN, Submission
+from labjudge.domain.verdicts import Verdict
 from labjudge.services.standings.counting import Rules, Sent, Tally
 
 Histories = defaultdict[tuple[int, int], list[Sent]]
 """By assignment id and user id."""
 
 _ASSIGNMENTS = Submission.assignment_id.in_(bindparam("assignments", expanding=True))
-_SENT = select(Submission.assignment_id, Submission.user_id, *(getattr(Submission, name) for name in Sent._fields))
-_SENT = _SENT.where(_ASSIGNMENTS, HANDED_IN)
+# Looking a verdict up here is several times quicker than SQLAlchemy's conversion.
+_VERDICTS = {None: None} | {verdict.value: verdict for verdict in Verdict}
+_SENT = select(
+    *(Submission.assignment_id, Submission.user_id, Submission.created_at, Submission.id),
+    *(type_coerce(Submission.verdict, Text), Submission.score, Submission.points_use_attempt),
+).where(_ASSIGNMENTS, HANDED_IN)
 _SENT_BY_USERS = _SENT.where(Submission.user_id.in_(bindparam("users", expanding=True)))
 _STAMPS = select(Submission.assignment_id, func.sum(Submission.stamp)).where(_ASSIGNMENTS)
 _STAMPS = _STAMPS.group_by(Submission.assignment_id)
 # Fewer than either database takes as parameters.
 _MOST_USERS_NAMED = 500
+# Rows that are freed in small batches do not keep the garbage collector busy.
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +53,9 @@ def histories(db: Db, assignment_ids: Iterable[int], user_ids: Collection[int]) 
     query = _SENT_BY_USERS if len(user_ids) <= _MOST_USERS_NAMED else _SENT
     rows = db.connection().execute(query, {"assignments": list(assignment_ids), "users": list(user_ids)})
     found: Histories = defaultdict(list)
-    for assignment_id, user_id, *columns in rows.all():
-        found[assignment_id, user_id].append(Sent._make(columns))
+    for batch in rows.partitions(_ROWS_AT_ONCE):
+        for assignment_id, user_id, created_at, id_, verdict, score, points_use_attempt in batch:
+            found[assignment_id, user_id].append(Sent(created_at, id_, _VERDICTS[verdict], score, points_use_attempt))
     return found
 
 
