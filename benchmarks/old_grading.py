@@ -33,7 +33,7 @@ def measure(rounds: int = 5) -> list[Row]:
         _row("`grade`, a trivial C program and one test", *one),
         _row("One more test", *each),
         _row("`grade samotnik`, a correct Pascal program", *right),
-        _row("The same for a wrong one, with its explanation", *wrong),
+        _row("The same for a wrong one, with its explanation (1.0.0 had no line to change)", *wrong),
         _row("The same for a correct Java program", *java, target=JAVA_TARGET),
     ]
 

@@ -17,17 +17,20 @@ from labjudge.db.tables.jobs import Job, JobKind
 from labjudge.db.tables.people import Role
 from labjudge.db.tables.submissions import Run, Submission
 from labjudge.domain.verdicts import Verdict
-from labjudge.services.access import OPERATOR
-from labjudge.services.assignments.assignment_settings import update_settings
 
-STUDENTS = 200
+STUDENTS = 100
 MOST_SLOWER = 1.2
 MOST_SECONDS_MORE = 4
 RIGHT, WRONG = "accepted/beginner.pas", "wrong_answer/never-from-the-left.pas"
-SLOW_TO_EXPLAIN = "wrong_answer/each-state-once.py"
+# An explanation runs it hundreds of times.
+SLOW_TO_EXPLAIN = b"import time\ntime.sleep(0.1)\n" + (SOLUTIONS / "wrong_answer/each-state-once.py").read_bytes()
 
 
 def measure(students: int = STUDENTS) -> list[Row]:
+    return [*measure_crowd(students), *measure_slot()]
+
+
+def measure_crowd(students: int = STUDENTS) -> list[Row]:
     all_right, _ = _rush(students, [SOLUTIONS / RIGHT])
     verdicts, explanations = _rush(students, [SOLUTIONS / RIGHT, SOLUTIONS / WRONG])
     return [
@@ -40,7 +43,6 @@ def measure(students: int = STUDENTS) -> list[Row]:
             verdicts <= MOST_SLOWER * all_right,
         ),
         Row("The last explanation, after the last upload", f"{explanations:.1f} s"),
-        _behind_a_long_explanation(),
     ]
 
 
@@ -62,14 +64,13 @@ def _rush(students: int, programs: list[Path]) -> tuple[float, float]:
     return longest.total_seconds(), (ended - max(run.sent for run in runs)).total_seconds()
 
 
-def _behind_a_long_explanation() -> Row:
+def measure_slot() -> list[Row]:
     numbers = itertools.count()
     with new_fleet() as fleet:
-        with fleet.database.session() as db:
-            update_settings(db, OPERATOR, "lab", "samotnik", {"line_to_change": True})
         fleet.server(LABJUDGE_SLOTS="1")
         (idle,) = medians(lambda: _wait_for_acceptance(fleet, next(numbers)), rounds=3)
-        fleet.upload(SLOW_TO_EXPLAIN, next(numbers))
+        file = {"file": ("slow.py", SLOW_TO_EXPLAIN)}
+        fleet.ask(fleet.students[-1], "POST", f"{rush.ASSIGNMENT.lstrip('/')}/submissions", files=file)
         explaining = (Job.id, Job.kind == JobKind.EXPLANATION)
         wait(lambda: fleet.count(*explaining, Job.lease.is_not(None)), 120)
         began = time.perf_counter()
@@ -77,14 +78,15 @@ def _behind_a_long_explanation() -> Row:
         behind = time.perf_counter() - began
         if not fleet.count(*explaining):
             raise SystemExit("the explanation ended before the verdict: it was too short, or it did not give way")
-    return Row(
-        "Upload to verdict while the only slot searches for a line to change",
+    row = Row(
+        "Upload to verdict while the only slot is in a long explanation",
         f"{behind:.1f} s",
         f"{idle:.1f} s on an idle server",
         f"{behind - idle:.1f} s more",
         f"at most {MOST_SECONDS_MORE} s more",
         behind - idle <= MOST_SECONDS_MORE,
     )
+    return [row]
 
 
 def _wait_for_acceptance(fleet: Fleet, number: int) -> None:

@@ -15,7 +15,7 @@ from labjudge.services.access import Actor, is_visible, staff_course
 from labjudge.services.assignments.assignments import assignments_of, title_of
 from labjudge.services.groups import active_students
 from labjudge.services.paging import EVERYTHING, Paging
-from labjudge.services.standings.standings import Standing, score_in_sight, standings
+from labjudge.services.standings.standings import Standing, score_in_sight, shows_whole_scores, standings
 from labjudge.services.standings.withholding import is_withheld
 
 
@@ -80,7 +80,8 @@ def class_scores(
         for each in assignments
     ]
     in_total = [each.slug for each in assignments if not each.outside_total]
-    visible = [(each, each.slug) for each in assignments if is_visible(each) and not each.outside_total]
+    visible = [each.slug for each in assignments if is_visible(each) and not each.outside_total]
+    partly_shown = [(each, each.slug) for each in assignments if not shows_whole_scores(each)]
     other_totals = _other_totals(db, assignments)
     rows = []
     for user_id, login, name, email, student_id, group in students:
@@ -89,7 +90,8 @@ def class_scores(
             own = {slug: stood[assignment_id, user_id] for assignment_id, slug in columns}
             scores = {slug: standing.score for slug, standing in own.items()}
             in_all = _total(scores[slug] for slug in in_total)
-            in_sight = _total(score_in_sight(each, own[slug]) for each, slug in visible)
+            seen = scores | {slug: score_in_sight(each, own[slug]) for each, slug in partly_shown}
+            in_sight = _total(seen[slug] for slug in visible)
             out_of = {
                 slug: other_totals[each.submission]
                 for slug, each in own.items()

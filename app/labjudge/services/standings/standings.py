@@ -99,6 +99,11 @@ def standing_of(db: Db, actor: Actor, assignment: Assignment, user_id: int | Non
     return standings_of(db, actor, [assignment], user_id)[0]
 
 
+def shows_whole_scores(assignment: Assignment) -> bool:
+    """If so, `score_in_sight` is each standing's own score."""
+    return not is_withheld(assignment) and assignment.marks_kept_since is None
+
+
 def score_in_sight(assignment: Assignment, standing: Standing) -> float | None:
     """What its student sees of a score from `standings`."""
     return None if is_withheld(assignment) else _without_kept_marks(assignment, standing).score
