@@ -37,7 +37,8 @@ def first_release() -> Iterator[Release]:
         archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=_TOP, stdout=subprocess.PIPE, check=True)
         subprocess.run(["tar", "-x"], cwd=top, input=archive.stdout, check=True)
         release = Release(top, {"PYTHONPATH": str(top / "app"), "LABJUDGE_CACHE_DIR": str(top / "cache")})
-        release.python("-m", "compileall", "-q", "app")
+        for each in (release, THIS_CHECKOUT):  # as when installed, even where Python is told to write no bytecode
+            each.python("-m", "compileall", "-q", "app")
         if not release.python("-c", "import labjudge; print(labjudge.__file__)").startswith(bytes(top)):
             raise SystemExit("the installed labjudge hides the one of release 1.0.0")
         yield release
