@@ -15,6 +15,9 @@ def upgrade() -> None:
     op.add_column("submissions", sa.Column("stamp", whole_number, nullable=False, server_default=sa.text("1")))
     op.drop_index("ix_submissions_by_score", "submissions")
     op.drop_index("ix_submissions_by_time", "submissions")
+    # With equal stamps, a server would take a restored backup's submissions for those whose tallies it remembers.
+    drawn = f"abs(random() % {2**40})" if op.get_bind().dialect.name == "sqlite" else f"floor(random() * {2**40})"
+    op.execute(f"UPDATE submissions SET stamp = {drawn}")
     ordered = ["assignment_id", "user_id", "trial", "created_at", "id"]
     op.create_index(
         "ix_submissions_by_time", "submissions", [*ordered, "score", "verdict", "withdrawn", "points_use_attempt"]

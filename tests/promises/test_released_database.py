@@ -13,9 +13,12 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select, text
 
 from labjudge.db.copying import copy_rows, tables_of
+from labjudge.db.database import open_database
 from labjudge.db.engines import make_engine
 from labjudge.db.migrating import known_revisions
 from labjudge.domain.paths import bundled
+from labjudge.services.access import OPERATOR
+from labjudge.services.scores.scores import class_scores
 from labjudge.services.site.backups import restore
 from labjudge.services.site.site import open_site
 from tests.fixtures.databases import on_both_databases
@@ -117,3 +120,14 @@ def test_a_released_backup_is_restored_whole_and_keeps_every_byte(settings, back
     restore(settings, backup)
     assert backup.read_bytes() == before
     assert_opens_whole(settings, stored)
+
+
+@on_both_databases
+def test_a_server_that_stays_up_shows_the_scores_of_the_backup_that_replaced_its_site(released_site, backup):
+    with open_database(released_site) as database, database.session() as db:
+        assert class_scores(db, OPERATOR, "lab").items[0].scores["sum"] == 100
+        db.let_go()
+        with connected(create_engine(f"sqlite:///{backup}")) as connection:
+            connection.execute(text("UPDATE submissions SET score = 40 WHERE id = 7"))
+        restore(released_site, backup, replace=True)
+        assert class_scores(db, OPERATOR, "lab").items[0].scores["sum"] == 40
