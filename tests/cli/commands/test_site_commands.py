@@ -71,7 +71,7 @@ def test_settings_are_given_and_shown_on_the_courses_clocks(labjudge):
     assert "2027-03-28 23:59 CEST" in labjudge("assignment", "list")
     assert ["deadline", "-"] in rows(labjudge("assignment", "set", "samotnik", "--deadline", "none"))
     assert ["line_to_change", "True"] in shown
-    assert ["line_to_change", "False"] in rows(labjudge("assignment", "set", "samotnik", "--no-line-to-change"))
+    assert ["line_to_change", "False"] in rows(labjudge("assignment", "set", "samotnik", "--line-to-change", "off"))
 
 
 @pytest.mark.parametrize(

@@ -153,8 +153,8 @@ def change(
         typer.Option(metavar="LEVEL", help="Students see the `score`, also the `tests`, or the `full` report."),
     ] = None,
     line_to_change: Annotated[
-        bool | None,
-        typer.Option("--line-to-change/--no-line-to-change", help="Name the line that a small edit would mend."),
+        Literal["on", "off"] | None,
+        typer.Option(metavar="on|off", help="Name the line that a small edit would mend."),
     ] = None,
     results_at: Annotated[
         str | None, typer.Option(metavar="TIME|none", help="Until then students see only the samples' results.")
@@ -185,7 +185,7 @@ def change(
     plain = {
         "title": title, "hidden": hidden, "accept_late": accept_late, "late_penalty": late_penalty,
         "late_penalty_per": late_penalty_per, "counting": counting, "feedback": feedback,
-        "line_to_change": line_to_change, "results_on_hold": hold_results,
+        "line_to_change": None if line_to_change is None else line_to_change == "on", "results_on_hold": hold_results,
     }  # fmt: skip
     changes: dict[str, object] = {key: value for key, value in plain.items() if value is not None}
     if opens_at is not None:

@@ -82,6 +82,8 @@ class SettingsChanges(TypedDict, total=False):
     results_on_hold: bool
     outside_total: bool
     problem_settings: dict[str, str]
+    due_after_release: list[Any]
+    """Ignored. It is taken so that settings which were read can be sent back."""
 
 
 def get_settings(db: Db, actor: Actor, course: str, slug: str) -> AssignmentSettings:
@@ -135,7 +137,9 @@ def update_settings(db: Db, actor: Actor, course: str, slug: str, changes: Setti
 
 
 def _cleaned(changes: SettingsChanges, zone: str) -> dict[str, Any]:
-    values: dict[str, Any] = {key: value for key, value in changes.items() if key != "group_deadlines"}
+    values: dict[str, Any] = dict(changes)
+    for not_a_column in ("group_deadlines", "due_after_release"):
+        values.pop(not_a_column, None)
     for key in values.keys() & {"opens_at", "deadline", "results_at"}:
         values[key] = values[key] and to_utc(values[key], zone)
     if "title" in changes:
