@@ -70,7 +70,9 @@ def test_every_library_that_the_source_imports_is_a_declared_dependency():
 
     declared = set(map(plain, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]))
     statement = re.compile(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?$|from (\w+)[\w.]* import )", re.MULTILINE)
-    text = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "app").rglob("*.py"))
+    # What is in support/ runs in the sandbox, under the system's Python and with its packages.
+    sources = [path for path in (ROOT / "app").rglob("*.py") if path.parent.name != "support"]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in sources)
     imported = {plainly or partly for plainly, partly in statement.findall(text)} - sys.stdlib_module_names
     providers = packages_distributions()
     assert {name for name in imported - {"labjudge"} if declared.isdisjoint(map(plain, providers[name]))} == set()

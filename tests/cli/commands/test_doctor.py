@@ -42,7 +42,8 @@ def test_a_missing_compiler_is_a_gap_with_the_command_that_mends_it(doctor):
 def test_a_missing_valgrind_is_a_gap_and_working_sanitizers_are_seen_to_work(doctor, monkeypatch):
     monkeypatch.setattr(launching, "valgrind", lambda: None)
     result = doctor("--json", language=LANGUAGES["c"])
-    sanitizers, valgrind = json.loads(result.output)["findings"][-2:]
+    findings = {finding["subject"]: finding for finding in json.loads(result.output)["findings"]}
+    sanitizers, valgrind = findings["sanitizers"], findings["valgrind"]
     assert (result.exit_code, sanitizers["state"], valgrind["state"]) == (0, "ok", "gap")
     assert valgrind["command"].endswith("apt-get install valgrind")
 

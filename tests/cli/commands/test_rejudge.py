@@ -5,6 +5,7 @@ import pytest
 
 from labjudge.cli.output import rejudge_summary
 from labjudge.domain.messages import say
+from labjudge.domain.reports import Explanation
 from tests.fixtures.queue import made_up, play, queued_jobs, seen, serving, until
 
 
@@ -49,6 +50,7 @@ def test_a_change_is_status_1_and_a_failure_and_counts_only_when_applied(site, r
     assert "labjudge rejudge --id 1 --apply" in out
     assert (rejudge("--id", 1, "--apply")[0], seen(site, submission).score) == (1, 40)
     assert (rejudge("--id", 1, "--undo")[0], seen(site, submission).score) == (0, 100)
+    play(site, Explanation())  # of the time limit, asked for when that was applied
     status, *_ = rejudge("--course", "lab", "--user", "student1", "--apply", results=[made_up(70, "time_limit")])
     assert (status, seen(site, submission).score) == (1, 70)
 

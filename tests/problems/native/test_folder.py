@@ -95,7 +95,7 @@ def test_keys_and_choices_are_read_in_any_letter_case(write_problem):
             'checker = "unordered_block"',
             "key checker: “unordered_block” is not valid here. Did you mean “unordered-blocks”?",
         ),
-        ('checker = "zzz"', "Choose from: tokens, exact, unordered-lines, unordered-blocks."),
+        ('checker = "zzz"', "Choose from: tokens, exact, trimmed, unordered-lines, unordered-blocks."),
         (
             "checker = { tolerance = 0.1 }",
             "key checker.tolerance: there is no such key here. Did you mean “float_tolerance”?",

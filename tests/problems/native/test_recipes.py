@@ -93,6 +93,7 @@ def test_a_mistake_in_the_tables_is_named(write_problem, toml, words):
 
 def test_what_would_be_passed_over_or_left_untried_gets_a_note(write_problem):
     files = {"include/a.h": "", "own/main.c": "int main() {}", "own/notes.txt": "", "pictures/a.png": ""}
+    files |= {"secret/small/1.ans": "9\n", "secret/large/1.ans": "900\n"}  # the Python solution is not taken
     notes = [str(note) for note in open_problem(write_problem('build.c.files = "own"', files)).notes]
     assert len(notes) == 3
     assert all(words in note for words, note in zip(("own/notes.txt", "never tried", "include/"), notes, strict=True))
