@@ -1,5 +1,7 @@
 """The `labjudge` command. It imports only the command that was asked for, so that each starts fast."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -28,6 +30,8 @@ EXIT_PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["grade"]:
+        _collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -58,6 +62,12 @@ def build(asked: str | None = None) -> typer.Typer:
             parsing = getattr(module, "CONTEXT_SETTINGS", None)
             app.command(name, rich_help_panel=panels[name], context_settings=parsing)(module.command)
     return app
+
+
+def _collect_garbage_rarely() -> None:
+    """Searching freshly imported modules for cycles, and again at exit, would cost a tenth of a quick grade."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _run() -> None:

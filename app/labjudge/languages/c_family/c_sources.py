@@ -1,8 +1,8 @@
 """Lays out C and C++ files so that gcc on Linux takes what another compiler took. Every line keeps its number."""
 
+import os
 import posixpath
 import re
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -94,7 +94,7 @@ def lay_out(source: SourceFiles, recipe: Recipe = PLAIN, *, in_c: bool) -> Layou
 
 def _unguessable(place: str) -> str:
     folder, base = posixpath.split(place)
-    return posixpath.join(folder, f"{secrets.token_hex(16)}-{base}")
+    return posixpath.join(folder, f"{os.urandom(16).hex()}-{base}")
 
 
 def _support(name: str) -> str:
