@@ -36,6 +36,7 @@ BREACHES = [
     ("java", "Arrays.sort", "class A { void f(int[] a) {\n java.util.Arrays.sort(a); } }"),
     ("java", "Arrays.sort", "import static java.util.Arrays.*;\nclass A { void f(int[] a) { sort(a); } }"),
     ("java", "sort", "class A { void sort(List<Integer> all) {\n all.sort(null); } }"),
+    ("java", "sort", "class A { void sort() { var all = new ArrayList<Integer>(9);\n all.sort(null); } }"),
     ("java", "sorted", "class A { void f() { boolean sorted;\n all.stream().sorted().count(); } }"),
     ("java", "TreeSet", "class A { void f() {\n Set<Integer> all = new TreeSet<>(); } }"),
     ("pascal", "sort", "var all: TStringList;\nbegin all.Sort end."),
@@ -93,6 +94,9 @@ NO_BREACHES = [
     ("c", "sort", "void sort() { } int main() { sort(1); }"),
     ("java", "sort", "package lab.sort; import lab.sort.Tools; class A { }"),
     ("java", "sort", "class A { static void sort(int[] row) { } void f() { rows.forEach(row -> sort(row)); } }"),
+    ("java", "sort", "class A { void sort() { } void f() { var a = new A(); a.sort(); } }"),
+    ("java", "sort", "class A { void f() { var a = new Object() { void sort() { } }; a.sort(); } }"),
+    ("java", "sort", "class A { void sort() { } void f() { var a = new Stack<A>().peek(); a.sort(); } }"),
     ("java", "sum", "class A { void f() { all.reduce(0, (sum, each) -> sum + each); } }"),
     ("java", "sum", "class A { void f() { all.forEach(sum -> g(sum)); } }"),
     ("java", "sorted", "class A { void f(int... sorted) { g(sorted); } }"),
@@ -160,6 +164,13 @@ def test_a_comment_a_string_or_a_name_of_ones_own_is_no_use_of_the_library(langu
         ("cpp", True, "int f(int n, int k = 0); int f(int n, int k) { return f(n - 1); }"),
         ("cpp", True, "int f(map<int, int> &seen, int n) { return f(seen, g(n, 1)); }"),
         ("c", True, "void f(void) { f(); }"),
+        ("c", True, "int f(n) int n; { return n ? n * f(n - 1) : 1; }"),
+        ("c", True, "gcd(a, b) register int a, b; { return b ? gcd(b, a % b) : a; }"),
+        ("c", True, "void walk(t, g, a) struct n *t; int (*g)(); char a[9]; { walk(t->next, g, a); }"),
+        ("c", False, "int f(); int main() { return f(1); } int f(n) int n; { while (n) n--; return n; }"),
+        ("cpp", True, "auto f(int n) noexcept(true) -> array<int, 2> { return f(n - 1); }"),
+        ("cpp", False, "string operator+(P a, P b) { a += b; return a; }"),
+        ("cpp", True, "string operator*(string s, int n) { return n ? s + s * (n - 1) : s; }"),
         ("cpp", True, "struct N { unique_ptr<N> next; int size() { return next->size() + 1; } };"),
         ("cpp", True, "#define REP(i, n) for (int i = 0; i < n; i++)\nvoid f(int n) { REP(i, n) { f(i); } }"),
         ("c", True, "int f(int i, int n) { if (i < n) return a[i] > f(i + 1, n); return 0; }"),
@@ -177,3 +188,31 @@ def test_a_comment_a_string_or_a_name_of_ones_own_is_no_use_of_the_library(langu
 )
 def test_recursion_is_a_function_that_leads_back_to_itself(language, recursive, text):
     assert read(language, text).has_recursion() is recursive
+
+
+@pytest.mark.parametrize(
+    ("recursive", "members"),
+    [
+        (True, 'friend ostream &operator<<(ostream &o, const N &n) { return o << n.v << " " << *n.next; }'),
+        (True, "friend ostream &operator<<(ostream &o, const N &n) { for (auto &k : n.kids) o << k; return o; }"),
+        (True, "friend ostream &operator<<(ostream &o, const N &n) { return o << n.kids[0]; }"),
+        (True, "friend ostream &operator<<(ostream &o, const N &n) { return operator<<(o, *n.next); }"),
+        (True, "void put(ostream &o) { o << *next; } friend void operator<<(ostream &o, N &n) { n.put(o); }"),
+        (False, "friend ostream &operator<<(ostream &o, const N &n) { return o << n.v << n.all[0] << endl; }"),
+        (False, "int get() { return v; } friend ostream &operator<<(ostream &o, N &n) { return o << n.get(); }"),
+        (True, "bool operator==(const N &b) const { return v == b.v && *next == *b.next; }"),
+        (False, "bool operator<(const N &b) const { return v < b.v; }"),
+        (False, "N operator+(const N &b) const { return N(v + b.v); }"),
+        (True, "int operator()(int i) { return i ? i * (*this)(i - 1) : 1; }"),
+        (False, "int operator()(int i) { return abs(i) * (v + 1); }"),
+        (True, "int operator[](int i) { return i ? (*next)[i - 1] : v; }"),
+        (False, "int operator[](int i) { return all[i]; }"),
+        (True, "operator int() const { return v + int(*next); }"),
+        (False, "operator int() const { return v; }"),
+        (True, "~N() { delete next; }"),
+        (False, "struct L { N *head; ~L() { delete head; } };"),
+    ],
+)
+def test_an_operator_or_a_destructor_recurses_when_applied_to_the_students_own_type(recursive, members):
+    text = f"struct N {{ int v; N *next; vector<N> kids; vector<int> all; {members} }};"
+    assert read("cpp", text).has_recursion() is recursive

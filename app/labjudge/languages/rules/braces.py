@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from labjudge.languages.lexing import code_only
 from labjudge.languages.rules.declarations import NO_TYPES, UNKNOWN_TYPE, Body, File, Own
+from labjudge.languages.rules.operators import Operators
 from labjudge.languages.rules.reading import Reading, Use
 from labjudge.languages.source import Source
 
@@ -27,6 +28,7 @@ class _Reader:
     def __init__(self, file: File, own: Own, reading: Reading) -> None:
         self._file, self._tokens, self._own, self._reading = file, file.tokens, own, reading
         self._imported = dict(self._static_imports())
+        self._operators = Operators(file, own)
 
     def read(self) -> None:
         file = self._file
@@ -39,6 +41,13 @@ class _Reader:
                 inside.append(file.bodies[at])
             if text.isidentifier() and at not in file.declaring:
                 self._name(at, inside[-1] if inside else None)
+            if inside:
+                self._unnamed_calls(at, inside[-1])
+
+    def _unnamed_calls(self, at: int, inside: Body) -> None:
+        for name in self._operators.called_at(at, inside):
+            called = (_overload(name, parameters) for parameters in self._own.functions[name])
+            self._reading.calls[_overload(inside.function, inside.parameters)].update(called)
 
     def _name(self, at: int, inside: Body | None) -> None:
         tokens, own, name = self._tokens, self._own, self._tokens[at]

@@ -15,6 +15,8 @@ NO_TYPES = {
     *("extends", "implements", "instanceof", "assert", "yield", "and", "or", "not", "typename"),
 }
 UNKNOWN_TYPE = "auto"
+CONVERSION = "operator type"
+"""The one name of `operator int`, `operator bool` and the like."""
 
 _INCLUDE = r"(?m)^[ \t]*+#[ \t]*+include[ \t]*+(<[^>\n]*+>)?.*"
 _DIRECTIVE_LINE = r"(?m)^[ \t]*+#(?:\\\n|.)*+"
@@ -25,7 +27,7 @@ _KEYWORDS = NO_TYPES | _MODIFIERS | _DECLARE_TYPES
 _IN_TEMPLATE = {",", "::", ".", "*", "&", "?", "[", "]", "(", ")"}
 _STATEMENT_ENDS = ("", ";", "{", "}")
 # How far a type or a function's heading is followed, which keeps the reading linear.
-_REACH = 60
+REACH = 60
 
 
 @dataclass(slots=True)
@@ -40,6 +42,12 @@ class Own:
     types: set[str] = field(default_factory=set)
     variables: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """With the types that each is given."""
+    made_of: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """Every word in the type of a variable or of a function's result: `vector` and `Node` for `vector<Node>`."""
+    operators: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """With the tokens of each one's sign."""
+    operand_types: set[str] = field(default_factory=set)
+    """Every word among the operators' parameters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,20 +87,25 @@ class File:
         tokens = self.tokens
         list_types: dict[int, str] = {}  # at each comma that goes on with a declaration, as in `int low, high`
         for at, name in tokens.names():
-            if name in _KEYWORDS or name in own.macros:
+            is_a_conversions_type = tokens[at - 1] == "operator" and tokens[at + 1] == "("
+            if name in _KEYWORDS or name in own.macros or is_a_conversions_type:
                 continue
             kind = self._type_before(at) or list_types.get(self._before_declarator(at))
-            if self._names_a_type(at, kind):
+            if name == "operator" and self._define_operator(at, own):
+                pass
+            elif self._names_a_type(at, kind):
                 own.types.add(name)
             elif tokens.texts[at - 2 : at + 3] == ["(", "*", name, ")", "("] and tokens[at - 3] not in NO_TYPES:
                 own.variables[name].add("function")
             elif definition := self._definition_at(at):
-                self._define(name, *definition, own)
+                self._define(f"~{name}" if tokens[at - 1] == "~" else name, *definition, own)
+                own.made_of[name] |= self._words_of_type(at, kind)
             elif kind and tokens[at + 1] in ("=", ";", ",", ")", "[", ":", "(", "{"):
                 if tokens[at + 1] == "(":
                     self._note_flexibility(name, at + 1, own)
                 if not self._is_a_prototype(at, kind):
-                    own.variables[name].add(kind)
+                    own.variables[name].add(self._class_created_for(at) or kind)
+                own.made_of[name] |= self._words_of_type(at, kind)
                 if (comma := self._next_declarator(at)) is not None:
                     list_types[comma] = kind
             else:
@@ -100,8 +113,9 @@ class File:
             self.declaring.add(at)
         for at in self._untyped_names():
             own.variables[tokens[at]].add(UNKNOWN_TYPE)
+            own.made_of[tokens[at]].add(UNKNOWN_TYPE)
         if tokens[0] == "package":
-            for part in " ".join(tokens.texts[1:_REACH]).partition(";")[0].split("."):
+            for part in " ".join(tokens.texts[1:REACH]).partition(";")[0].split("."):
                 own.variables[part.strip()].add("package")
 
     def _names_a_type(self, at: int, kind: str | None) -> bool:
@@ -112,7 +126,7 @@ class File:
             return False
         if tokens[at - 1] == "}":  # typedef struct { … } name;
             return True
-        for before in range(at - 1, at - _REACH, -1):
+        for before in range(at - 1, at - REACH, -1):
             if tokens[before] in (*_STATEMENT_ENDS, "typedef"):
                 return bool(kind) and tokens[before] == "typedef"
         return False
@@ -134,6 +148,36 @@ class File:
         own.functions[name].add(parameters)
         self._note_flexibility(name, heading, own)
         self.bodies[body] = Body(name, parameters, self.closing.get(body, body))
+
+    def _define_operator(self, at: int, own: Own) -> bool:
+        """Whether one is defined here."""
+        tokens = self.tokens
+        heading = next((each for each in range(at + 2, at + REACH) if tokens[each] in ("(", *_STATEMENT_ENDS)), at)
+        sign = tuple(tokens.texts[at + 1 : heading])
+        if self.is_java or tokens[heading] != "(" or (body := self._body_after(heading)) is None:
+            return False
+        name = CONVERSION if sign[0].isidentifier() else "operator" + "".join(sign)
+        if name != CONVERSION:
+            own.operators[name] = sign
+        own.operand_types.update(tokens.texts[heading:body])
+        self._define(name, heading, body, own)
+        return True
+
+    def _words_of_type(self, at: int, kind: str | None) -> set[str]:
+        tokens, before = self.tokens, self._before_declarator(at)
+        if tokens[before] == ">" and kind:
+            return {kind, *filter(str.isidentifier, tokens.texts[self._template_start(before) : before])}
+        # Later in a list, a template's arguments are out of sight. A built-in type has none.
+        is_whole = tokens[before] == kind or kind in ("int", "long", "char", "float", "double", "bool", "string")
+        return {kind if kind and is_whole else UNKNOWN_TYPE}
+
+    def _class_created_for(self, at: int) -> str | None:
+        """The `ArrayList` of `var all = new ArrayList<>();`. An anonymous class has methods of its own."""
+        tokens = self.tokens
+        if (tokens[at - 1], tokens[at + 1], tokens[at + 2]) != ("var", "=", "new") or tokens[at + 4] not in ("<", "("):
+            return None
+        arguments = next((each for each in range(at + 4, at + REACH) if tokens[each] in ("(", ";")), at)
+        return tokens[at + 3] if tokens[self.closing.get(arguments, at) + 1] == ";" else None
 
     def _note_flexibility(self, name: str, heading: int, own: Own) -> None:
         tokens = self.tokens
@@ -157,7 +201,7 @@ class File:
         tokens, before = self.tokens, at - 1
         if tokens[before - 2] == tokens[before - 1] == tokens[before] == ".":
             before -= 3
-        while before > at - _REACH and tokens[before] in ("*", "&", "&&", "[", "]", "const"):
+        while before > at - REACH and tokens[before] in ("*", "&", "&&", "[", "]", "const"):
             before -= 1
         return before
 
@@ -192,7 +236,7 @@ class File:
     def _template_start(self, end: int) -> int:
         """Where its `<` is; -1 if this `>` compares or shifts."""
         depth = brackets = 0
-        for at in range(end, end - _REACH, -1):
+        for at in range(end, end - REACH, -1):
             text = self.tokens[at]
             depth += (text == ">") - (text == "<")
             brackets += (text == ")") - (text == "(")
@@ -209,17 +253,42 @@ class File:
             heading = self.closing.get(at + 2, at) + 1
         elif tokens[at - 1] in ("new", ".", "->", ",") or (tokens[at - 1] == ":" and tokens[at - 2] == ")"):
             return None
+        body = self._body_after(heading) or self._old_style_body_after(heading)
+        return (heading, body) if body else None
+
+    def _old_style_body_after(self, heading: int) -> int | None:
+        """K&R C declares the parameters before the body: `int gcd(a, b) int a, b; {`."""
+        tokens, end = self.tokens, self.closing.get(heading, heading)
+        if self.is_java or tokens[heading] != "(" or not tokens[end + 1].isidentifier():
+            return None
+        names = {tokens[at] for at in self.inside(heading)} - {","}
+        if not all(map(str.isidentifier, names)):
+            return None
+        declares_one = False
+        for at in range(end + 1, end + 4 * REACH):
+            if tokens[at] in _STATEMENT_ENDS:
+                if tokens[at] != ";" or not declares_one:
+                    break
+                if tokens[at + 1] == "{":
+                    return at + 1
+                declares_one = False
+            declares_one |= tokens[at] in names
+        return None
+
+    def _body_after(self, heading: int) -> int | None:
+        tokens = self.tokens
         if tokens[heading] != "(" or heading not in self.closing:
             return None
         after = self.closing[heading] + 1
-        initialises = tokens[after] == ":" and tokens[after + 2] in ("(", "{") and tokens[at - 1] != "?"
-        for _ in range(_REACH):
+        initialises = tokens[after] == ":" and tokens[after + 2] in ("(", "{") and tokens[heading - 2] != "?"
+        for _ in range(REACH):
             if tokens[after] == "{":
-                return heading, after
-            if tokens[after] == "(" and (initialises or tokens[after - 1] == "decltype"):
+                return after
+            if tokens[after] == "(" and (initialises or tokens[after - 1] in ("decltype", "noexcept", "throw")):
                 after = self.closing.get(after, after)
             elif not (
                 tokens[after].isidentifier()
+                or tokens[after].isdigit()
                 or tokens[after] in ("->", "::", "<", ">", "*", "&", ".", ",")
                 or (initialises and tokens[after] == ":")
             ):
@@ -228,7 +297,7 @@ class File:
         return None
 
     def _next_declarator(self, at: int) -> int | None:
-        for _ in range(_REACH):
+        for _ in range(REACH):
             at = self.closing.get(at, at) + 1
             if self.tokens[at] in (",", ";", ")", "}", ""):
                 return at if self.tokens[at] == "," else None
