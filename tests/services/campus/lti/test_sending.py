@@ -9,12 +9,16 @@ from labjudge.db.tables.base import now
 from labjudge.db.tables.lti import CourseLink, Grade, LineItem
 from labjudge.domain.settings import Settings
 from labjudge.services.access import OPERATOR
+from labjudge.services.assignments import publishing
 from labjudge.services.assignments.assignment_settings import update_settings
-from labjudge.services.campus.lti import deliveries, tool
+from labjudge.services.campus.lti import calls, deliveries, tool
 from labjudge.services.lifecycle import erasing, tidying
-from labjudge.services.scores import marks
+from labjudge.services.rejudges.deciding import apply_rejudge, undo_rejudge
+from labjudge.services.rejudges.starting import RejudgeFilter, start_rejudge
+from labjudge.services.scores import marks, rubrics
 from labjudge.services.site import backups
 from tests.fixtures.databases import on_both_databases
+from tests.fixtures.queue import made_up, play
 
 
 @pytest.fixture
@@ -45,6 +49,68 @@ def test_every_change_of_a_final_score_is_sent_once(site, campus, lab, platform)
     marks.set_override(*lab, "samotnik", "ann", 75, "Agreed")
     assert campus.send() == [("ann", 75)]
     assert platform.requests.count("/token") == 2  # one for each scope
+
+
+def test_a_rejudge_is_sent_when_applied_and_when_undone(site, campus, lab):
+    site.graded("ann", 100)
+    campus.send()
+    rejudge = start_rejudge(*lab, RejudgeFilter())
+    play(site, made_up(60, "time_limit"))
+    assert campus.send() == []
+    for decide, score in ((apply_rejudge, 60), (undo_rejudge, 100)):
+        decide(site.db, OPERATOR, rejudge)
+        assert campus.send() == [("ann", score)]
+
+
+def test_moving_a_deadline_either_way_is_sent(site, campus, lab):
+    update_settings(*lab, "samotnik", {"deadline": now() - timedelta(days=1), "late_penalty": 50})
+    site.graded("ann", 60)
+    assert campus.send() == [("ann", 30)]
+    for days, score in ((1, 60), (-1, 30)):
+        update_settings(*lab, "samotnik", {"deadline": now() + timedelta(days=days)})
+        assert campus.send() == [("ann", score)]
+
+
+def test_marks_that_are_kept_back_are_sent_only_once_released(site, campus, lab):
+    rubrics.keep_marks_back(*lab, "samotnik")
+    site.graded("ann", 60)
+    marks.set_override(*lab, "samotnik", "ann", 75, "Agreed")
+    assert (campus.send(), campus.send(), unsent(site)) == ([("ann", 60)], [], [])
+    rubrics.release_marks(*lab, "samotnik")
+    assert campus.send() == [("ann", 75)]
+
+
+def test_a_score_is_out_of_the_total_of_the_version_that_graded_it(site, campus, lab, platform, write_problem):
+    site.graded("ann", 60)
+    files = {"secret/all/1.in": "1\n", "secret/all/1.ans": "2\n"}
+    publishing.add_version(*lab, "samotnik", write_problem("[groups.all]\npoints = 10\n", files, base={}), publish=True)
+    campus.send()
+    marks.set_override(*lab, "samotnik", "ann", 7, "Agreed")
+    campus.send()
+    assert [(each["scoreGiven"], each["scoreMaximum"]) for each in platform.scores] == [(60, 100), (7, 10)]
+
+
+@on_both_databases
+@pytest.mark.parametrize("stalls_in", ["token", "call"])
+def test_a_worker_that_outlasts_its_lease_puts_no_older_score_over_a_newer(
+    site, campus, lab, platform, monkeypatch, stalls_in
+):
+    """Stalled in `token`, it sends nothing more. In `call`, its request is on its way, and has the earlier time."""
+    campus.send()
+    site.graded("ann", 10)
+    step = getattr(calls.Service, stalls_in)
+
+    def stalled(*arguments, **options):
+        monkeypatch.setattr(calls.Service, stalls_in, step)
+        site.graded("ann", 20)
+        assert campus.send() == []
+        change(site, update(CourseLink).values(leased_until=now()))
+        assert campus.send() == [("ann", 20)]
+        return step(*arguments, **options)
+
+    monkeypatch.setattr(calls.Service, stalls_in, stalled)
+    assert (campus.send(), campus.send(), unsent(site)) == ([("ann", 20)], [], [])
+    assert sum(path.endswith("/scores") for path in platform.requests) == {"token": 1, "call": 2}[stalls_in]
 
 
 def test_withheld_results_stay_withheld_and_a_hidden_assignment_keeps_its_grades(site, campus, lab):
