@@ -117,4 +117,4 @@ def test_a_language_has_the_slots_of_the_workers_that_grade_it(site):
     with site.db.writing():
         for worker in (me, replace(identify(3), languages=("python", "c"))):
             workers.report_in(site.db, worker)
-    assert workers.slots_in_all(site.db, me) == {"python": 5, "java": 2}
+    assert workers.slots_in_all(site.db, me) == {"python": 5, "java": 2, workers.ANY_LANGUAGE: 5}

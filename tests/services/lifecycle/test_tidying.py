@@ -119,6 +119,8 @@ def test_a_deleted_course_leaves_its_accounts_and_the_line_of_its_copies(site):
 
 def test_no_route_changes_an_archived_course(site):
     values_for, admin, student = furnish(site), site.client("admin"), site.client("student1")
+    scores = ok(admin.get(f"{LAB}/scores"))["items"]
+    assert any(row["total"] for row in scores)
     ok(admin.put(f"{LAB}/archived"))
     changed = set()
     with (
@@ -127,7 +129,8 @@ def test_no_route_changes_an_archived_course(site):
     ):
         live.backup(saved)
         for name, route in ROUTES.items():
-            if name.startswith("GET") or ("{course}" not in name and "{id}" not in name) or "/me/" in name:
+            of_no_course = ("{course}" not in name and "{id}" not in name) or "/me/" in name or "/platforms/" in name
+            if name.startswith("GET") or of_no_course:
                 continue
             for client in (admin, student):
                 version = live.execute("PRAGMA data_version").fetchall()
@@ -138,6 +141,6 @@ def test_no_route_changes_an_archived_course(site):
     links = {"POST C/links", "POST C/exports/links", "POST C/people/{login}/link"}
     assert changed - {"POST C/news/seen"} == {"DELETE C", "DELETE C/archived", "POST C/copies", *links}
     assert "archived" in ok(student.get(SAMOTNIK))["closed"]
-    assert ok(admin.get(f"{LAB}/scores"))["items"][0]["total"] == 40
+    assert ok(admin.get(f"{LAB}/scores"))["items"] == scores
     ok(admin.delete(f"{LAB}/archived"))
     assert site.submit("student1")

@@ -91,7 +91,10 @@ def test_every_message_that_a_template_names_exists():
 
 def test_no_template_has_inline_code_or_turns_escaping_off():
     forbidden = re.compile(r"\s(style|on[a-z]+|hx-on\S*)=[\"']|<style|<script(?![^>]* src=)|\|\s*safe\b|autoescape")
-    assert [path.name for path, text in SOURCES.items() if forbidden.search(text)] == []
+    # The report of `labjudge similar` is a single file that the site never serves, so it carries its stylesheet.
+    standalone = TEMPLATES / "similarity/report.html"
+    sources = SOURCES | {standalone: SOURCES[standalone].replace("<style>{{ styles }}</style>", "")}
+    assert [path.name for path, text in sources.items() if forbidden.search(text)] == []
 
 
 def test_each_vendored_file_has_its_licence():

@@ -44,7 +44,7 @@ def test_a_tas_lists_open_on_their_group_and_a_lead_can_confine_them_to_it(site,
     expect(ta.get_by_role("main")).not_to_contain_text("Student2")
     assert ta.goto(f"/submissions/{others_work}").status == 404
     ta.goto(f"{HOME}/assignments/samotnik/settings")
-    expect(ta.get_by_text("Only the course's leads can change this.")).to_be_visible()
+    expect(ta.get_by_text("Only the course's leads can change this.").first).to_be_visible()
     expect(ta.get_by_role("button", name="Save")).to_be_disabled()
     lead.goto(f"{HOME}/audit")
     expect(lead.get_by_role("main")).to_contain_text("work with their own groups")
