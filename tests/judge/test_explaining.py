@@ -6,6 +6,7 @@ from labjudge.domain.views import Feedback, view
 from labjudge.judge.explaining import explain
 from labjudge.judge.explanation import search
 from labjudge.judge.grading import grade
+from labjudge.languages.running import Runner
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
 
@@ -119,3 +120,15 @@ if n > 1 and n < 9:
     assert (shown.diagnosis.code, shown.counterexample.args[0]) == ("illegal_move", "2")
     assert shown.diagnosis.message.endswith("Move 4 takes a disk from an empty peg.")
     assert shown.counterexample.message.startswith("Move 4 takes")
+
+
+def test_a_sleeping_program_is_not_run_over_and_over(write_problem, monkeypatch):
+    files = {"sizes.py": "import sys\nprint(sys.argv[1])\n"}
+    problem = open_problem(write_problem('generator = "sizes.py"\n[limits]\ntime = 0.1', files))
+    source = read_upload("a.py", b"import time\ntime.sleep(3600 + 1)\n")
+    report = grade(problem, source)
+    assert report.first_failure.message.code == "judge.wall"
+    runs, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda *given, **named: runs.append(1) or run(*given, **named))
+    explanation = explain(problem, source, report, line_to_change=True)
+    assert (explanation.failure, explanation.counterexample, runs) == (None, None, [])

@@ -69,8 +69,13 @@ def _step_by_step(problem: Problem, source: Source, report: Report, line_to_chan
     # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
     if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
         yield (found := replace(found, findings=(loop,)))
-    if line_to_change:
+    if line_to_change and not any(map(_was_asleep, report.tests)):
         yield replace(found, findings=found.findings + lines_to_change(problem, source, report, explained=explained))
+
+
+def _was_asleep(result: TestResult) -> bool:
+    """Each run of such a program takes over a second, however small its input, so no search can afford them."""
+    return result.message is not None and result.message.code == "judge.wall"
 
 
 def _with_counterexample(explanation: Explanation, problem: Problem, runner: Runner, results: Results) -> Explanation:
@@ -80,8 +85,8 @@ def _with_counterexample(explanation: Explanation, problem: Problem, runner: Run
     slip = read_off.slip if read_off else None
     failed = [test for test, result in results if result.verdict.is_explicable and slip in (None, result.slip)]
     if not failed:
-        stopped = [test for test, result in results if result.verdict.exceeded_a_limit]
-        example = Search(problem, EndlessAttempts(problem, runner), stopped).smallest()
+        stopped = [test for test, result in results if result.verdict.exceeded_a_limit and not _was_asleep(result)]
+        example = Search(problem, EndlessAttempts(problem, runner), stopped).smallest() if stopped else None
         return replace(explanation, counterexample=example)
     example = Search(problem, Attempts(problem, runner, slip), failed).smallest()
     if example and was_revised(results[0][1]):
