@@ -6,7 +6,7 @@ every command imports this file.
 
 from typing import Any
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 _HOMES = {
     "checkers.checker": ("Check", "Checker"),
