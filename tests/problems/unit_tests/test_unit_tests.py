@@ -197,12 +197,25 @@ class WithoutSitePackages:
         return replace(build, program=replace(build.program, files=build.program.files | started))
 
 
+def opened_without_pytest(folder):
+    problem = open_problem(folder)
+    return replace(problem, task=replace(problem.task, build_step=WithoutSitePackages(problem.task.build_step)))
+
+
 def test_pytest_that_has_gone_since_the_reference_ran_gives_no_grade(python_folder):
-    problem = open_problem(python_folder(PYTEST))
-    task = replace(problem.task, build_step=WithoutSitePackages(problem.task.build_step))
-    report = grade(replace(problem, task=task), read_upload("doubling.py", RIGHT.encode()))
+    report = grade(opened_without_pytest(python_folder(PYTEST)), read_upload("doubling.py", RIGHT.encode()))
     assert (report.verdict, report.score) == (Verdict.JUDGE_ERROR, None)
     assert "python3-pytest" in str(report.failure)
+
+
+def test_the_doctor_names_a_missing_pytest_in_one_line(monkeypatch):
+    monkeypatch.setattr("labjudge.problems.unit_tests.checkup.open_problem", opened_without_pytest)
+    finding = next(with_frameworks([]))
+    assert (finding.state, finding.command.split()[-1]) == ("gap", "python3-pytest")
+    assert finding.message.render("en") == (
+        "Unit tests: pytest does not work here, so a problem that uses it gives judge_error."
+        " pytest is not installed for the Python that runs programs. Install the package python3-pytest."
+    )
 
 
 def test_junit_that_has_gone_gives_no_grade_and_the_doctor_names_it(junit, tmp_path, monkeypatch):
@@ -211,6 +224,7 @@ def test_junit_that_has_gone_gives_no_grade_and_the_doctor_names_it(junit, tmp_p
     with_pytest, with_junit = with_frameworks([])
     assert (with_pytest.state, with_junit.state) == ("ok", "gap")
     assert with_junit.command.endswith("apt-get install junit5")
+    assert "\n" not in with_junit.message.render("en")
 
 
 def test_a_conftest_beside_the_tests_gives_fixtures(python_folder):

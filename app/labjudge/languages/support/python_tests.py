@@ -2,6 +2,7 @@
 
 Standard input gives a token, the framework, the file and the test's name. Standard output gets `ready` before any of
 the student's code is loaded, and at last a line with the token and the result. All else goes to standard error.
+If the framework is not installed, it gets only `missing`.
 """
 # ruff: noqa: E402
 
@@ -161,7 +162,11 @@ def main() -> None:
         os._exit(0)
 
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    importlib.import_module(framework)
+    try:
+        importlib.import_module(framework)
+    except ModuleNotFoundError:
+        os.write(channel, b"missing\n")
+        os._exit(1)
     os.write(channel, b"ready\n")
     (run_pytest if framework == "pytest" else run_unittest)(file, name, Result(send))
 

@@ -74,6 +74,8 @@ class UnitTestRun:
             from labjudge.checkers.runner_pool import how_it_ended
 
             framework = self.suite.framework
+            if b"missing\n" in run.facts.stdout:
+                raise JudgeFailure("unit_tests.not_installed", framework=framework, package=PACKAGES[framework])
             raise JudgeFailure(
                 "unit_tests.did_not_start", framework=framework, package=PACKAGES[framework], ending=how_it_ended(run)
             )
