@@ -41,6 +41,8 @@ class Recipe:
     """A Python script that is started in place of the main file, whose name is then its `sys.argv[0]`."""
     junit: bool = False
     """JUnit 5 is on Java's class path."""
+    named_jars: str = ""
+    """The host's setting for JUnit's jars. It is here for the digest, as a build holds copies of them."""
     checks: Checks = Checks.NONE
     writes_files: bool = False
     """Otherwise a file that is opened for reading and writing is opened only to be read."""

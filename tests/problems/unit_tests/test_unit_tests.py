@@ -8,6 +8,7 @@ from labjudge.domain.views import Feedback, view
 from labjudge.judge.explaining import explain
 from labjudge.judge.grading import grade
 from labjudge.judge.verify import verify
+from labjudge.languages.java.junit import _DEBIAN_JARS
 from labjudge.languages.uploads import read_upload
 from labjudge.problems.loading import open_problem
 from labjudge.problems.unit_tests.checkup import with_frameworks
@@ -225,6 +226,14 @@ def test_junit_that_has_gone_gives_no_grade_and_the_doctor_names_it(junit, tmp_p
     assert (with_pytest.state, with_junit.state) == ("ok", "gap")
     assert with_junit.command.endswith("apt-get install junit5")
     assert "\n" not in with_junit.message.render("en")
+
+
+def test_a_jar_that_is_left_out_after_the_reference_ran_gives_no_grade(junit, monkeypatch):
+    only_a_sample = "class DoublingTest { @org.junit.jupiter.api.Test void shown() { Doubling.twice(3); } }"
+    problem, right = junit(only_a_sample), read_upload("Doubling.java", java("return 2 * n;").encode())
+    assert problem.answers.to(problem.tests[0]).stdout == b"passed\n"
+    monkeypatch.setenv("LABJUDGE_JUNIT_JARS", ":".join(jar for jar in _DEBIAN_JARS if "opentest4j" not in jar))
+    assert grade(junit(only_a_sample), right).verdict is Verdict.JUDGE_ERROR
 
 
 def test_a_conftest_beside_the_tests_gives_fixtures(python_folder):

@@ -1,5 +1,6 @@
 """The build step. The tests are kept out of the program's files, so that a run gets only those that it may see."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -47,6 +48,8 @@ class JavaTestsBuild:
     file: str
     texts: tuple[tuple[str, str], ...]
     reference: Callable[[], Source] = field(repr=False)
+    named_jars: str = field(default_factory=lambda: os.environ.get("LABJUDGE_JUNIT_JARS", ""))
+    """For the task's digest. The reference must pass with these very jars, or one left out would fail the student."""
 
     def build(self, source: Source, recipe: Recipe, compiler: Compiler) -> Build:
         builds, withheld = [], {}
@@ -64,7 +67,7 @@ class JavaTestsBuild:
     def _with_tests(self, recipe: Recipe, text: str) -> Recipe:
         driver = (SUPPORT / _JAVA_DRIVER).read_text(encoding="utf-8")
         files = dict(recipe.files) | {_JAVA_DRIVER: driver, self.file: text}
-        return replace(recipe, files=tuple(files.items()), main=_JAVA_DRIVER, junit=True)
+        return replace(recipe, files=tuple(files.items()), main=_JAVA_DRIVER, junit=True, named_jars=self.named_jars)
 
     def _require_sound_tests(self, recipe: Recipe, compiler: Compiler) -> None:
         """A library that this host lacks reads like the student's mistake, so the reference must be seen to compile."""
