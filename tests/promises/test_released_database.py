@@ -1,4 +1,4 @@
-"""The database of release 1.0.0, as a site and as a backup, through every later migration on both databases."""
+"""The database of each release, as a site and as a backup, through every later migration on both databases."""
 
 import os
 import shutil
@@ -22,9 +22,9 @@ from labjudge.services.scores.scores import class_scores
 from labjudge.services.site.backups import restore
 from labjudge.services.site.site import open_site
 from tests.fixtures.databases import on_both_databases
-from tests.promises.released_site import RELEASED, as_its_ta, losses, when_done
+from tests.promises.calling import as_its_ta, when_done
+from tests.promises.released_site import RELEASED, RELEASES, losses, query
 
-RELEASE = "1.0.0"
 WAITING_UPLOAD = (
     "INSERT INTO jobs (kind, submission_id, user_id, language, priority, turn, queued_at, tests_done, tests_total,"
     " failures, takeovers) SELECT 'verdict', id, user_id, language, 10, 0, 0, 0, 0, 0, 0 FROM submissions WHERE id = 7"
@@ -64,16 +64,22 @@ def every_row(engine):
         }
 
 
-def in_the_columns_of(earlier, later):
-    """But for the keys of mistakes, which a migration makes anew. `losses` shows that their notes still arrive."""
-    columns = {name: rows[0].keys() - {"mistake_key"} for name, rows in earlier.items() if rows}
+def in_the_columns_of(release, earlier, later):
+    """A migration makes 1.0.0's keys of mistakes anew. `losses` shows that their notes still arrive."""
+    remade = {"mistake_key"} if release == "1.0.0" else set()
+    columns = {name: rows[0].keys() - remade for name, rows in earlier.items() if rows}
     return {name: [{key: row[key] for key in keys} for row in later[name]] for name, keys in columns.items()}
 
 
 @pytest.fixture
-def backup(tmp_path):
+def release():
+    return RELEASES[0]
+
+
+@pytest.fixture
+def backup(release, tmp_path):
     """The recorded file was written as a backup is. Here an upload waits in its queue too."""
-    file = shutil.copy(RELEASED / RELEASE / "data/labjudge.db", tmp_path / "backup.db")
+    file = shutil.copy(RELEASED / release / "data/labjudge.db", tmp_path / "backup.db")
     with connected(create_engine(f"sqlite:///{file}")) as connection:
         connection.execute(text(WAITING_UPLOAD))
     return file
@@ -85,25 +91,27 @@ def stored(backup):
 
 
 @pytest.fixture
-def released_site(settings, backup):
+def released_site(release, settings, backup):
+    [(revision,)] = query(release, "SELECT version_num FROM alembic_version")
     with connected(make_engine(settings)) as site, connected(create_engine(f"sqlite:///{backup}")) as source:
         config = Config(attributes={"connection": site})
         config.set_main_option("script_location", str(bundled("migrations")))
-        command.upgrade(config, "0001")
+        command.upgrade(config, revision)
         copy_rows(source, site)
     return settings
 
 
-def assert_opens_whole(settings, stored):
+def assert_opens_whole(release, settings, stored):
     with open_site(settings) as database:
-        assert in_the_columns_of(stored, every_row(database.engine)) == in_the_columns_of(stored, stored)
+        opened = every_row(database.engine)
+        assert in_the_columns_of(release, stored, opened) == in_the_columns_of(release, stored, stored)
         with as_its_ta(database) as call:
             when_done(call, "submissions/7")
-            assert losses(RELEASE, call) == []
+            assert losses(release, call) == []
 
 
 @on_both_databases
-def test_a_migration_that_is_killed_changes_nothing_and_the_site_then_opens_whole(released_site, stored):
+def test_a_migration_that_is_killed_changes_nothing_and_the_site_then_opens_whole(release, released_site, stored):
     where = {
         "LABJUDGE_DATA_DIR": str(released_site.data_dir),
         "LABJUDGE_DATABASE_URL": released_site.database_url or "",
@@ -111,15 +119,22 @@ def test_a_migration_that_is_killed_changes_nothing_and_the_site_then_opens_whol
     killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_MIGRATING], env=os.environ | where, check=False)
     assert killed.returncode == -signal.SIGKILL
     assert every_row(make_engine(released_site)) == stored
-    assert_opens_whole(released_site, stored)
+    assert_opens_whole(release, released_site, stored)
 
 
 @on_both_databases
-def test_a_released_backup_is_restored_whole_and_keeps_every_byte(settings, backup, stored):
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_site_of_a_later_release_opens_whole(release, released_site, stored):
+    assert_opens_whole(release, released_site, stored)
+
+
+@on_both_databases
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_released_backup_is_restored_whole_and_keeps_every_byte(release, settings, backup, stored):
     before = backup.read_bytes()
     restore(settings, backup)
     assert backup.read_bytes() == before
-    assert_opens_whole(settings, stored)
+    assert_opens_whole(release, settings, stored)
 
 
 @on_both_databases
