@@ -84,3 +84,13 @@ def test_the_first_releases_client_is_not_told_that_a_withheld_upload_without_po
     old, usual = student.get(address, headers={"User-Agent": "labjudge/1.0.0"}).json(), student.get(address).json()
     assert (usual["late"], usual["points"]) == (True, None)
     assert old == usual | {"late": False}
+
+
+def test_a_late_upload_whose_results_are_withheld_is_told_of_its_samples_and_its_penalty(sums, program, command_line):
+    settings = {"deadline": "2026-01-01T00:00Z", "late_penalty": 10, "results_on_hold": True}
+    sums.client("ta1").patch("/api/v1/courses/lab/assignments/sums/settings", json=settings).raise_for_status()
+    with serving(sums.app) as url, Worker(sums.database, slots=1):
+        status, out, _ = command_line(
+            "submit", "sums", program, LABJUDGE_URL=url, LABJUDGE_TOKEN=sums.tokens["student1"]
+        )
+    assert (status, "Results are withheld" in out, "10%" in out, "Wrong answer" in out) == (0, True, True, False), out
