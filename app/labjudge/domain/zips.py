@@ -3,10 +3,9 @@
 import struct
 import zipfile
 import zlib
-from contextlib import suppress
 from dataclasses import replace
 
-from labjudge.domain.encodings import Encodings
+from labjudge.domain.encodings import Encodings, decode_as
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, NotImplementedError)
 """All the ways in which `zipfile` says that an archive is damaged."""
@@ -32,7 +31,22 @@ def member_name(member: zipfile.ZipInfo, encodings: Encodings | None = None) -> 
     Of `encodings`, only what they record for this very name is used.
     """
     name = member.filename
-    if not member.flag_bits & _NAME_IS_UTF8 and not name.isascii():
-        with suppress(UnicodeEncodeError):  # newer Pythons take the name from a Unicode extra field
-            name = replace(encodings or Encodings(), code_page=_DOS_CODE_PAGE).decode(name.encode("cp437")).text
+    if spelled := _undeclared_name(member):
+        name = replace(encodings or Encodings(), code_page=_DOS_CODE_PAGE).decode(spelled).text
     return name.replace("\\", "/")
+
+
+def possible_names(member: zipfile.ZipInfo, encodings: Encodings) -> list[str]:
+    """What a name may mean if the zip does not say how it is spelled, and no record does."""
+    if encodings.recorded or not (spelled := _undeclared_name(member)):
+        return []
+    return [decode_as(spelled, code_page).text for code_page in (_DOS_CODE_PAGE, encodings.code_page)]
+
+
+def _undeclared_name(member: zipfile.ZipInfo) -> bytes | None:
+    if member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii():
+        return None
+    try:
+        return member.filename.encode("cp437")
+    except UnicodeEncodeError:  # newer Pythons take the name from a Unicode extra field
+        return None

@@ -54,6 +54,33 @@ def test_names_are_read_in_the_encodings_that_zip_programs_use(encoding, name):
     assert read(zipped({"x" * len(raw): C}).replace(b"x" * len(raw), raw)).main == name
 
 
+def zipped_with_names_in(encoding, files):
+    spelled = {chr(ord("Q") + at) * len(name.encode(encoding)): name for at, name in enumerate(files)}
+    content = zipped({stand_in: files[name] for stand_in, name in spelled.items()})
+    for stand_in, name in spelled.items():
+        content = content.replace(stand_in.encode(), name.encode(encoding))
+    return content
+
+
+@pytest.mark.parametrize(
+    ("encoding", "meant", "files"),
+    [
+        ("cp1250", "część", {"ćw/main.c": f'#include "część.h"\n{C}', "ćw/część.h": ""}),
+        ("cp1250", "węzły", {"main.py": "import węzły.a\nprint(1)", "węzły/a.py": "x = 1"}),
+        ("cp852", "RÓŻĘ", {"main.c": f'#include "RÓŻĘ.h"\n{C}', "RÓŻĘ.h": ""}),  # valid UTF-8 too
+    ],
+)
+def test_a_garbled_name_that_the_program_uses_is_refused_rather_than_failed(encoding, meant, files):
+    with pytest.raises(Refusal, match=f"“{meant}”, which the program uses"):
+        read(zipped_with_names_in(encoding, files))
+    assert len(read(zipped_with_names_in("utf-8", files)).files) == 2
+
+
+def test_a_garbled_name_that_nothing_uses_does_no_harm():
+    files = {"Łukasz/główny.c": f'// Łukasz, główny.c\n#include "a.h"\n{C}', "Łukasz/a.h": "// Łukasz"}
+    assert len(read(zipped_with_names_in("cp1250", files)).files) == 2
+
+
 def test_backslashes_separate_folders():
     assert set(read({"lab\\a.c": C, "lab\\inc\\a.h": ""}).files) == {"a.c", "inc/a.h"}
 

@@ -9,7 +9,7 @@ from functools import partial
 from labjudge.domain.encodings import Encodings
 from labjudge.domain.errors import Refusal, TooLarge
 from labjudge.domain.limits import MIB
-from labjudge.domain.zips import DAMAGE, is_encrypted, member_name, unpacks_in_pieces
+from labjudge.domain.zips import DAMAGE, is_encrypted, member_name, possible_names, unpacks_in_pieces
 from labjudge.languages.names import tidy
 from labjudge.languages.uploads.file_kinds import kind_by_extension, not_source
 from labjudge.languages.uploads.projects import MAX_ENTRIES, Entry, is_tool_folder
@@ -40,7 +40,8 @@ def zip_entries(name: str, content: bytes, encodings: Encodings | None = None) -
         if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_tool_folder, parts[:-1])):
             raise Refusal("upload.link", name=name, entry=path[:200])
         if parts and not path.endswith("/"):
-            entries.append(Entry("/".join(parts), member.file_size, partial(_unpack, name, archive, member)))
+            possible = tuple(map(tidy, possible_names(member, encodings or Encodings())))
+            entries.append(Entry("/".join(parts), member.file_size, partial(_unpack, name, archive, member), possible))
     return entries
 
 

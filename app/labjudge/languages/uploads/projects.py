@@ -20,6 +20,7 @@ from labjudge.languages.registry import LANGUAGES, is_source_name, language_of
 from labjudge.languages.shapes import Shape, Shapes, is_for_make, is_makefile, languages_taken
 from labjudge.languages.source import Source
 from labjudge.languages.uploads.file_kinds import source_text
+from labjudge.languages.uploads.misread_names import refuse_misread_names
 
 MAX_ENTRIES = 2000
 MAX_SOURCE_FILES = 200
@@ -54,6 +55,8 @@ class Entry:
     path: str
     size: int
     read: Callable[[], bytes]
+    possible_paths: tuple[str, ...] = ()
+    """What `path` may have been meant as, if a zip left its encoding open."""
 
 
 def is_tool_folder(name: str) -> bool:
@@ -98,6 +101,8 @@ def choose_in_project(
     files = {entry.path.removeprefix(wrapper): source_text(entry.path, entry.read(), encodings) for entry in sources}
     if not any(file.text.strip() for path, file in files.items() if is_code(path, shapes)):
         raise Refusal("upload.empty", name=f"{name} ({', '.join(_some(list(files)))})")
+    possible = {entry.path.removeprefix(wrapper): entry.possible_paths for entry in sources}
+    refuse_misread_names(name, files, possible)
     source = choose(name, files, allowed, shapes)
     if any(is_makefile(entry.path) for entry in own) and not any(map(is_makefile, source.files)):
         return replace(source, notes=(*source.notes, say("upload.makefile_ignored")))
