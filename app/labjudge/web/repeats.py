@@ -100,7 +100,7 @@ def _first_reply(earlier: DoneRequest | None, content_digest: str) -> Response:
     if earlier and earlier.content_digest != content_digest:
         raise Refusal("repeats.key_reused")
     if earlier is None or earlier.status is None:
-        raise Conflict("repeats.no_reply")
+        raise Conflict("repeats.no_reply", limit=MAX_KEPT_REPLY_BYTES)
     return Response(earlier.reply, earlier.status, media_type="application/json" if earlier.reply else None)
 
 

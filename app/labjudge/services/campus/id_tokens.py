@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from labjudge.domain.errors import Forbidden
+from labjudge.domain.errors import Forbidden, Refusal
 from labjudge.domain.messages import say
 from labjudge.services.campus.remote import RemoteFailure, call
+from labjudge.services.names import shown
 
 # Never `none`, nor one with a shared secret, for which a public key could be passed off as the secret.
 ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
@@ -53,12 +54,19 @@ def verify_id_token(token: str, *, keys_url: str, issuer: str, client_id: str, n
         "expired": _time(claims.get("exp")) > moment - CLOCK_SKEW_SECONDS,
         "early": _time(claims.get("iat")) <= latest_start and _time(claims.get("nbf", 0)) <= latest_start,
         "nonce": bool(nonce) and hmac.compare_digest(sent_nonce, nonce.encode()),
-        "subject": is_subject(subject),
     }
     for flaw, passed in checks.items():
         if not passed:
             raise BadToken(flaw)
+    refuse_long_identifier(subject)
+    if not is_subject(subject):
+        raise BadToken("subject")
     return claims
+
+
+def refuse_long_identifier(value: object) -> None:
+    if isinstance(value, str) and len(value) > MAX_SUBJECT:
+        raise Refusal("campus.identifier_too_long", identifier=shown(value), limit=MAX_SUBJECT)
 
 
 def is_subject(value: object) -> bool:

@@ -64,12 +64,14 @@ def with_query(url: str, query: Mapping[str, str]) -> str:
 
 def origin_of(url: str) -> str:
     """It refuses any address but an HTTPS one, or a plain HTTP one on loopback."""
+    if len(url) > MAX_URL:
+        raise Refusal("campus.url_too_long", url=shown(url), limit=MAX_URL)
     try:
         parts = urlsplit(url)
         host, port = parts.hostname or "", parts.port
     except ValueError:
         raise Refusal("campus.bad_url", url=shown(url)) from None
-    plain = url.isascii() and url.isprintable() and not set(url) & set(" \\") and len(url) <= MAX_URL
+    plain = url.isascii() and url.isprintable() and not set(url) & set(" \\")
     secure = parts.scheme == "https" or (parts.scheme == "http" and _is_loopback(host))
     if not (plain and secure and host) or set(parts.netloc) & set("@;,'\"*"):
         raise Refusal("campus.bad_url", url=shown(url))
@@ -91,8 +93,12 @@ def call(method: str, url: str, **options: Any) -> Reply:
         ):
             for piece in reply.iter_bytes():
                 content += piece
-                if len(content) > MAX_REPLY_BYTES or time.monotonic() > give_up:
-                    raise RemoteFailure("campus.endless", host=host)
+                if len(content) > MAX_REPLY_BYTES:
+                    raise RemoteFailure("campus.too_large", host=host, limit=MAX_REPLY_BYTES)
+                if time.monotonic() > give_up:
+                    raise RemoteFailure("campus.too_slow", host=host, limit=TIMEOUT_SECONDS)
+    except httpx.TimeoutException:
+        raise RemoteFailure("campus.too_slow", host=host, limit=TIMEOUT_SECONDS) from None
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         # A fault in the request itself would be told by quoting it, with its secrets.
         why = str(error) if isinstance(error, httpx.NetworkError) else ""

@@ -50,7 +50,7 @@ class Service:
             if not reply.next_url:
                 return
             url = urljoin(url, reply.next_url)
-        raise RemoteFailure("campus.endless", host=reply.host)
+        raise RemoteFailure("campus.too_many_pages", host=reply.host, limit=MAX_PAGES)
 
     def token(self) -> str:
         token, until = _TOKENS.get(self._key, ("", 0))

@@ -24,7 +24,8 @@ from labjudge.services.names import shown
 
 MINUTES_TO_SIGN_IN = 30
 # A provider that hangs must not hold all of the server's threads, which uploads need too.
-_CALLS = threading.BoundedSemaphore(16)
+MAX_CALLS = 16
+_CALLS = threading.BoundedSemaphore(MAX_CALLS)
 _SECONDS_IN_LINE = 2
 _PURPOSE = "oidc"
 
@@ -112,6 +113,7 @@ def finish_sign_on(db: Db, browser: str, answer: Answer) -> SignedOn:
 def _calling_provider(db: Db) -> Iterator[None]:
     db.let_go()
     if not _CALLS.acquire(timeout=_SECONDS_IN_LINE):
+        log.error("Single sign-on failed: %d calls, which is the limit, are waiting for the provider.", MAX_CALLS)
         raise ProviderFailure
     try:
         yield
