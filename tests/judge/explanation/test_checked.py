@@ -108,6 +108,7 @@ def test_each_tool_works_in_both_tiers(findings, tier, program):
         c('printf("%d", x - y);'),
         c('int unused, *kept = malloc(4); int late; if (x) late = 1; printf("%d", late);'),
         c('int hash = y * 2000000000; printf("%d", x > 99 ? hash : x + y);'),
+        c('int never_reset = x; for (int i = 0; i < 8; i++) never_reset *= x + 1; printf("%d", never_reset);'),
         cpp("try { v.at(9); } catch (...) {}"),
     ],
 )

@@ -44,12 +44,13 @@ def misbehaving_lines(
     """At most one: whatever a program does after its first error may only follow from that."""
     passed = [test for test, result in results if result.verdict is Verdict.ACCEPTED][:MAX_PASSED_INPUTS]
     deadline = time.monotonic() + MAX_SECONDS
+    failed = _failing_inputs(source, results, example)
     with _checked_builds(problem, source) as builds:
-        for failing in _failing_inputs(source, results, example):
+        for failing in failed:
             if time.monotonic() > deadline:
                 break
             for found in _defects(builds, failing):
-                if found.place and not _is_beside_the_point(found, failing, builds, passed):
+                if found.place and not _is_beside_the_point(found, failing, builds, passed, failed):
                     file, line = found.place.file, found.place.line
                     told = Finding(found.code, file, line, found.message, found.title, found.with_values)
                     return (replace(told, secret=failing.secret),)
@@ -116,13 +117,18 @@ def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
     yield from DEFECTS[builds.source.language.name](rerun)
 
 
-def _is_beside_the_point(found: Defect, failing: _Input, builds: CheckedBuilds, passed: Sequence[Test]) -> bool:
-    """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any number does."""
+def _is_beside_the_point(
+    found: Defect, failing: _Input, builds: CheckedBuilds, passed: Sequence[Test], failed: Sequence[_Input]
+) -> bool:
+    """A hash wraps around on purpose, and then does so on passed tests too. In an endless loop any number does. And if
+    the program also fails where no check fires, that other fault is the likely reason why a number grows."""
     if found.code in ("overflow", "division_by_zero") and failing.verdict.exceeded_a_limit:
         return True
     if found.code == "recursion":  # checks make each call larger, so they can fill a stack that was enough
         return not failing.verdict.exceeded_a_limit and failing.verdict is not Verdict.RUNTIME_ERROR
     if found.code != "overflow":
         return False
+    if not all(any(_defects(builds, each)) for each in failed if each != failing):
+        return True
     inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)
     return any(other.place == found.place for each in inputs for other in _defects(builds, each))
