@@ -22,6 +22,6 @@ def upgrade() -> None:
     op.create_index(
         "ix_submissions_by_time", "submissions", [*ordered, "score", "verdict", "withdrawn", "points_use_attempt"]
     )
-    op.create_index("ix_submissions_stamps", "submissions", ["assignment_id", "stamp"])
+    op.create_index("ix_submissions_stamps", "submissions", ["assignment_id", "user_id", "stamp"])
     op.add_column("rejudges", sa.Column("moved_scores", sa.Text()))
     op.add_column("assignment_versions", sa.Column("problem_settings", sa.Text()))

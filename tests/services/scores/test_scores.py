@@ -15,6 +15,7 @@ from labjudge.services.courses.people import update_person
 from labjudge.services.paging import Paging
 from labjudge.services.scores import marks
 from labjudge.services.scores.scores import class_scores
+from labjudge.services.standings import tallies
 from labjudge.services.standings.standings import standing_of, standings
 from tests.fixtures.databases import on_both_databases
 
@@ -58,6 +59,16 @@ def test_remembered_scores_follow_every_change_that_another_process_makes(site):
                 assert remembered == standing_of(site.db, OPERATOR, assignment, user_id)
                 seen.add(remembered.score)
     assert len(seen) > 3
+
+
+def test_after_a_change_only_that_students_submissions_are_read_again(site, monkeypatch):
+    site.graded("student1", 70), site.graded("student2", 40)
+    scores(site)
+    site.graded("student2", 90)
+    read, histories = [], tallies.histories
+    monkeypatch.setattr(tallies, "histories", lambda db, ids, users: read.extend(users) or histories(db, ids, users))
+    assert scores(site) == scores(site) == {"student1": 70, "student2": 90}
+    assert read == [site.actor("student2").id]
 
 
 def test_scores_are_of_active_students_of_this_course_alone(site):

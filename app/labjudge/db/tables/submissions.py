@@ -33,7 +33,7 @@ class Submission(Base):
             *("assignment_id", "user_id", "trial", "created_at", "id"),
             *("score", "verdict", "withdrawn", "points_use_attempt"),
         ),
-        Index("ix_submissions_stamps", "assignment_id", "stamp"),
+        Index("ix_submissions_stamps", "assignment_id", "user_id", "stamp"),
         Index(None, "user_id", "created_at"),
         {"sqlite_autoincrement": True},
     )

@@ -1,13 +1,13 @@
 """Each student's submissions in an assignment, read whole and summed up by `counting`.
 
 A large class has too many to read for every page, so a process remembers each tally under all that it follows from:
-the rules, the student's deadline, and the sum of the submissions' stamps, which any change to one of them moves.
+the rules, the student's deadline, and the sum of their submissions' stamps, which any change to one of them moves.
 Nothing has to be told of a change, and so nothing can forget to tell.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
@@ -31,6 +31,8 @@ _SENT = select(
 _SENT_BY_USERS = _SENT.where(Submission.user_id.in_(bindparam("users", expanding=True)))
 _STAMPS = select(Submission.assignment_id, func.sum(Submission.stamp)).where(_ASSIGNMENTS)
 _STAMPS = _STAMPS.group_by(Submission.assignment_id)
+_STAMPS_BY_USER = select(Submission.user_id, func.sum(Submission.stamp)).group_by(Submission.user_id)
+_STAMPS_BY_USER = _STAMPS_BY_USER.where(Submission.assignment_id == bindparam("assignment"))
 # Fewer than either database takes as parameters.
 _MOST_USERS_NAMED = 500
 # Rows that are freed in small batches do not keep the garbage collector busy.
@@ -39,9 +41,10 @@ _ROWS_AT_ONCE = 500
 
 @dataclass(frozen=True, slots=True)
 class _Remembered:
-    stamps: int
     rules: Rules
-    tallies: dict[tuple[int, datetime | None], Tally] = field(default_factory=dict)
+    stamps: dict[int, int]
+    """By user id."""
+    tallies: dict[tuple[int, datetime | None], Tally]
     """By user id and deadline."""
 
 
@@ -82,11 +85,22 @@ def class_tallies(
 
 
 def _still_valid(db: Db, rules: Mapping[int, Rules]) -> dict[int, _Remembered]:
-    stamps: dict[int, int] = dict(db.connection().execute(_STAMPS, {"assignments": list(rules)}).all())
+    """One sum for each assignment says whether each student's needs reading."""
+    sums: dict[int, int] = dict(db.connection().execute(_STAMPS, {"assignments": list(rules)}).all())
     remembered, valid = _REMEMBERED.setdefault(db.database, {}), {}
     for assignment_id, its_rules in rules.items():
-        afresh, earlier = _Remembered(stamps.get(assignment_id, 0), its_rules), remembered.get(assignment_id)
-        unchanged = earlier and (earlier.stamps, earlier.rules) == (afresh.stamps, afresh.rules)
-        valid[assignment_id] = earlier if earlier and unchanged else afresh
+        known = remembered.get(assignment_id)
+        if known is None or known.rules != its_rules:
+            known = _Remembered(its_rules, stamps={}, tallies={})
+        unchanged = sum(known.stamps.values()) == sums.get(assignment_id, 0)
+        valid[assignment_id] = known if unchanged else _of_unchanged_users(db, assignment_id, known)
     remembered.update(valid)
     return valid
+
+
+def _of_unchanged_users(db: Db, assignment_id: int, earlier: _Remembered) -> _Remembered:
+    stamps: dict[int, int] = dict(db.connection().execute(_STAMPS_BY_USER, {"assignment": assignment_id}).all())
+    changed = {user_id for user_id, _ in stamps.items() ^ earlier.stamps.items()}
+    # A copy, as another request may be adding to them.
+    tallies = {key: tally for key, tally in earlier.tallies.copy().items() if key[0] not in changed}
+    return _Remembered(earlier.rules, stamps, tallies)
