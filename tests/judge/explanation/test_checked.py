@@ -63,7 +63,7 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (c('char s[9]; s[0] = 65; while (s[x]) x++; puts("?");'), "uninitialised", "check that `'\\0'` ends it"),
         (c('char t[9], s[2] = {65, 66}; while (s[x]) x++; puts("?");'), "out_of_bounds", "reads `s[2]`"),
         (
-            ("a.c", '#include <stdio.h>\nint main(void) { char s[9]; scanf("%s", s);\nif (s[5]) puts("?"); }\n'),
+            ("a.c", '#include <stdio.h>\nint main(void) { char s[9]; scanf("%s", s);\nprintf("%d", s[5] * s[6]); }\n'),
             "uninitialised",
             "`scanf` in line 2 fills only as much of it as it reads",
         ),
