@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -28,6 +29,12 @@ def apart_from_the_users_site(tmp_path_factory):
 def tier(request, monkeypatch):
     monkeypatch.setenv("LABJUDGE_SANDBOX", request.param)
     return request.param
+
+
+def pytest_collection_finish():
+    """As `labjudge serve` does, or each full collection would walk every module and every test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_make_parametrize_id(val, argname):
