@@ -134,3 +134,8 @@ def test_a_call_that_the_reference_refuses_is_not_offered(mean):
     assert b"mean([2, 1])\n" in calls
     assert b"mean([1, 2])\n" not in calls
     assert mean({"problem.toml": "calls = { made_up = false }"}).inputs is None
+
+
+def test_a_test_with_a_number_too_long_to_write_out_is_no_model_for_made_up_calls(mean):
+    huge = mean({"secret/2.in": f"mean([{hex(2**16_000)}])\n"})
+    assert next(huge.inputs.fresh()) == next(mean().inputs.fresh())

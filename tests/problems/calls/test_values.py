@@ -66,6 +66,12 @@ def test_a_call_is_quoted_only_where_its_place_among_the_values_is_sure():
     assert str(check("0\n1\n2\n3", "0\n9\n2\n3", test).detail) == "Value number 2 is 9, expected 1."
 
 
+@pytest.mark.parametrize("argument", [hex(2**16_000), "+".join("1" * 900)], ids=["long number", "long sum"])
+def test_a_call_that_python_cannot_write_out_is_told_by_its_number(argument):
+    assert str(check("1", "2", f"f({argument})\n").detail) == "Value number 1 is 2, expected 1."
+    assert check("[1]", "[2]", f"items = [{argument}]\nitems\n").verdict is Verdict.WRONG_ANSWER
+
+
 def test_a_changed_argument_is_named_only_if_the_reference_leaves_it():
     test = "items = [2, 1]\nf(items)\nitems\n"
     assert check("1\n[2, 1]", "1\n[1, 2]", test).slip == "changes_argument"

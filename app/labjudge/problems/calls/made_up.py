@@ -13,7 +13,7 @@ from labjudge.domain.limits import KIB
 from labjudge.domain.messages import Message
 from labjudge.problems.calls.regularities import rule_of
 from labjudge.problems.calls.shapes import Seen, UnlikeError, record
-from labjudge.problems.calls.statements import parsed
+from labjudge.problems.calls.statements import parsed, unparsed
 from labjudge.problems.problem import Answers, Test
 from labjudge.problems.validation import Validator
 
@@ -107,7 +107,7 @@ def _independent_calls(module: ast.Module) -> list[tuple[str, _Arguments]]:
 
 def _call_of_literals(node: ast.AST) -> tuple[str, _Arguments] | None:
     match node:
-        case ast.Call(func=ast.Name(id=function), args=[_, *_] as arguments, keywords=[]):
+        case ast.Call(func=ast.Name(id=function), args=[_, *_] as arguments, keywords=[]) if unparsed(node):
             try:
                 return function, tuple(map(ast.literal_eval, arguments))
             except (ValueError, TypeError):

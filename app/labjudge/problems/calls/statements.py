@@ -15,6 +15,14 @@ def parsed(text: bytes) -> ast.Module:
         raise JudgeFailure("calls.not_python", reason=str(error).replace("<unknown>, ", "")[:200]) from error
 
 
+def unparsed(expression: ast.expr) -> bytes | None:
+    """None if it is too deep for Python to write, or holds a number too long."""
+    try:
+        return ast.unparse(expression).encode()
+    except (ValueError, RecursionError):
+        return None
+
+
 def shown_expressions(module: ast.Module) -> list[ast.expr]:
     """Those that give the first values, in order. From the first loop or branch on, only a run could tell."""
     shown = []

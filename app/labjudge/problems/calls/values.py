@@ -13,7 +13,7 @@ from labjudge.domain.errors import JudgeFailure
 from labjudge.domain.messages import Message, say
 from labjudge.domain.text import printable
 from labjudge.domain.verdicts import Verdict
-from labjudge.problems.calls.statements import first_value_of, parsed, shown_expressions
+from labjudge.problems.calls.statements import first_value_of, parsed, shown_expressions, unparsed
 
 ROUNDING = 1e-12
 """The relative difference that another order of additions may make."""
@@ -71,11 +71,11 @@ class Values:
         expression = shown[at] if at < len(shown) else None
         told = {"value": _quoted(value), "expected": _quoted(answer)}
         detail: Message = say("calls.numbered_value", number=at + 1, **told)
-        if expression:
-            detail = say("calls.gave", call=_quoted(ast.unparse(expression).encode()), **told)
+        if expression and (call := unparsed(expression)):
+            detail = say("calls.gave", call=_quoted(call), **told)
         slip = self._slip(_read(answer), _read(value, like=answer))
         if isinstance(expression, ast.Name) and (first := first_value_of(module, expression.id)):
-            unchanged = self._equal(_read(answer), _read(ast.unparse(first).encode()))
+            unchanged = self._equal(_read(answer), _read(unparsed(first) or b""))
             slip = "changes_argument" if unchanged and isinstance(first, ast.List | ast.Dict | ast.Set) else None
         elif value.startswith(b"<"):
             slip = "not_plain_data"

@@ -1,7 +1,9 @@
 import random
+from unittest.mock import Mock
 
 import pytest
 
+from labjudge.judge.explanation.shrinking import parts
 from labjudge.judge.explanation.shrinking.shrinker import Shrinker, Trial, gives_away
 
 
@@ -94,6 +96,19 @@ def test_an_input_that_must_be_long_is_shown_once_its_values_are_gone():
     left = shrunk(text, is_list, lambda lines: first(lines) > 100)
     assert left == f"101\n{' '.join('0' * 101)}\n"
     assert not gives_away(left, text, ())
+
+
+def test_equal_items_are_not_taken_out_one_by_one(monkeypatch):
+    monkeypatch.setattr(parts, "_keep_words", built := Mock(wraps=parts._keep_words))
+    left = shrunk(f"2000\n{' '.join('0' * 2000)}\n", is_list, lambda lines: first(lines) > 1000)
+    assert left == f"1001\n{' '.join('0' * 1001)}\n"
+    assert built.call_count < 500
+
+
+def test_an_item_among_equal_ones_is_still_taken_out():
+    zeros = "0 " * 20
+    left = shrunk(f"{zeros}# {zeros}0\n", bool, lambda lines: lines[0].count("0") == 41)
+    assert left == f"{zeros}{zeros}0\n"
 
 
 def test_words_shrink_too():

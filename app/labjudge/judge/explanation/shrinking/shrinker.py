@@ -1,6 +1,7 @@
 """Shrinks a text until no item can be taken out of it and no value made plainer."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
 from enum import Enum, auto
 from itertools import groupby
@@ -53,12 +54,15 @@ class Shrinker:
         kept, length = list(range(items.size)), items.size
         invalid, any_valid = 0, False
         while length:
-            at = 0
+            at, previous = 0, None
             while at < len(kept):
-                fewer = kept[:at] + kept[at + length :]
-                trial = self._try(items.keeping(fewer))
-                kept, at = (fewer, at) if trial is Trial.FAILS else (kept, at + length)
-                invalid += trial is Trial.INVALID
+                fewer = _without(kept, at, length)
+                lines = items.keeping(fewer)
+                trial = self._try(lines)
+                alike = _stretches_alike(items, kept, at, length, lines) if lines == previous else 1
+                kept, at = (fewer, at) if trial is Trial.FAILS else (kept, at + alike * length)
+                previous = lines
+                invalid += alike * (trial is Trial.INVALID)
                 any_valid |= trial is not Trial.INVALID
                 if invalid >= _PATIENCE and not any_valid:
                     return False
@@ -88,6 +92,16 @@ class Shrinker:
 
         words = {(row, column): VALUE.sub(new, self._lines[row][column]) for row, column in places}
         return self._try(with_words(self._lines, words)) is Trial.FAILS
+
+
+def _without(kept: list[int], at: int, length: int) -> list[int]:
+    return kept[:at] + kept[at + length :]
+
+
+def _stretches_alike(items: Items, kept: list[int], at: int, length: int, left: Lines) -> int:
+    """How many in a row, from `at` on, leave the same when taken out. They need no run, so no budget bounds them."""
+    later = range(at + length, len(kept), length)
+    return 1 + bisect_left(later, True, key=lambda start: items.keeping(_without(kept, start, length)) != left)
 
 
 def gives_away(shrunk: str, whole: str, public: Collection[str]) -> bool:
