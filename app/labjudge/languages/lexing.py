@@ -4,8 +4,9 @@ Every pattern here ends at the end of the text if it is not closed, so that no u
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _ODD_SPACES = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 _QUOTED = r""""(?:\\.|[^"\\\n])*+"?|(?<![0-9])'(?:\\.|[^'\\\n])*+'?"""
@@ -39,6 +40,12 @@ def closing_brackets(pieces: Iterable[tuple[int, str]]) -> dict[int, int]:
         elif text in _OPENED_BY and opened[_OPENED_BY[text]]:
             closing[opened[_OPENED_BY[text]].pop()] = at
     return closing
+
+
+def line_finder(text: str) -> Callable[[int], int]:
+    """From a position to its line's number, for many positions of one text."""
+    ends = [found.start() for found in re.finditer("\n", text)]
+    return lambda position: bisect_left(ends, position) + 1
 
 
 def blank(text: str) -> str:

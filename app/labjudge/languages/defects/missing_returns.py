@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from labjudge.languages.defects.defect import Defect, Rerun, defect, place_in
-from labjudge.languages.lexing import closing_brackets, code_only
+from labjudge.languages.lexing import closing_brackets, code_only, line_finder
 from labjudge.languages.recipe import Checks
 from labjudge.languages.source import Source
 
@@ -43,11 +43,12 @@ def missing_return(rerun: Rerun) -> Defect | None:
 def _without_a_last_return(source: Source) -> Iterator[_Function]:
     for file, text in source.files.items():
         code = code_only(text, source.language.not_code)
+        line_at = line_finder(code)
         for start, end in _outermost_braces(code):
             head = _HEAD.search(code, max(start - _LONGEST_HEAD, 0), start)
             last_statement = re.split(r"[;{}]", code[start:end].rstrip().removesuffix(";"))[-1]
             if head and not head["void"] and head["name"] != "main" and not _RETURNS.match(last_statement):
-                yield _Function(file, code.count("\n", 0, head.start("name")) + 1, end)
+                yield _Function(file, line_at(head.start("name")), end)
 
 
 def _outermost_braces(code: str) -> Iterator[tuple[int, int]]:

@@ -118,7 +118,7 @@ def _recursion(trace: Trace, stack: str) -> Defect | None:
 
 def _scanned_by_value(trace: Trace, place: Place) -> str | None:
     """A variable that is handed to scanf as it is, though it is only ever declared as a number."""
-    call = re.search(r"\b[fs]?scanf\s*\((.*?)\)", place.code)
+    call = re.search(r"\b[fs]?scanf\s*+\(([^)]{0,500}+)\)", place.code)
     for name in re.findall(r",\s*([A-Za-z_]\w*)\s*(?=,|\Z)", call[1]) if call else ():
         is_number = rf"\b(?:int|long|short|char|float|double|unsigned)\b[^;(){{}}]{{0,200}}?\b{name}\s*[,;=]"
         if _is_matched(trace, is_number) and not _is_matched(trace, rf"\*\s*{name}\b|\b{name}\s*\["):

@@ -5,11 +5,11 @@ with no value is first filled from a fresh block of the heap, by a function of i
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from labjudge.languages.defects.defect import Defect, Place, Rerun, Trace, defect, place_in
-from labjudge.languages.lexing import C_LIKE, apply_edits, code_only
+from labjudge.languages.lexing import C_LIKE, apply_edits, code_only, line_finder
 from labjudge.languages.recipe import Checks
 from labjudge.languages.source import Source
 
@@ -92,7 +92,7 @@ def _unset_variables(source: Source) -> Iterator[_Variable]:
     for file, text in source.files.items():
         code = re.sub(r"(?m)^[ \t]*+#.*", lambda found: " " * len(found[0]), code_only(text, C_LIKE))
         in_code: list[bool] = []
-        done = 0
+        done, line_at = 0, line_finder(code)
         for declaration in _DECLARATION.finditer(code):
             for brace in re.compile("[{}]").finditer(code, done, declaration.start()):
                 if brace[0] == "{":
@@ -101,17 +101,19 @@ def _unset_variables(source: Source) -> Iterator[_Variable]:
                     del in_code[-1:]
             done = declaration.start()
             if in_code and in_code[-1]:
-                yield from _declared_without_value(file, code, declaration)
+                yield from _declared_without_value(file, code, declaration, line_at)
 
 
-def _declared_without_value(file: str, code: str, declaration: re.Match[str]) -> Iterator[_Variable]:
+def _declared_without_value(
+    file: str, code: str, declaration: re.Match[str], line_at: Callable[[int], int]
+) -> Iterator[_Variable]:
     start, depth = declaration.start("list"), 0
     for mark in re.compile(r"[(\[\]),;]").finditer(code, start, declaration.end()):
         depth += (mark[0] in "([") - (mark[0] in ")]")
         if depth or mark[0] not in ",;":
             continue
         if bare := _BARE_DECLARATOR.fullmatch(code, start, mark.start()):
-            line = code.count("\n", 0, bare.start("name")) + 1
+            line = line_at(bare.start("name"))
             is_text = "char" in code[declaration.start() : declaration.start("list")] and "*" not in bare[0]
             yield _Variable(bare["name"], file, line, mark.start(), bool(bare["sizes"]), is_text)
         start = mark.end()

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -16,20 +16,24 @@ from labjudge.languages.workspace import SUPPORT
 _PLACEHOLDER = r"\{[^{}]*\}|%\d*(?:\.\d+)?[dfs]"
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
 _SEQUENCES = r"\[|(?:list|sorted|tuple|input)\((?!.*\)\))|list\(|.*\.split\(\)$"
+# Each other indentation is tried on the parser. This many characters last for a function of some 300 lines.
+_MAX_REPARSED = 4_000_000
 
 Scope = dict[str, Variable]
 
 
 def _sites(text: str) -> list[Site]:
     module = syntax_tree(text)
-    return list(_Reader(text).block(module.body, {})) if module else []
+    return list(_Reader(text, module).block(module.body, {})) if module else []
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, module: ast.Module) -> None:
         self._text, self._lines = text, text.split("\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self._tokens = tokens_of(text, lexing.PYTHON, more_symbols=r"\*\*(?!=)")
+        self._outermost = [self._span(statement) for statement in module.body]
+        self._reparsed = 0
 
     def block(self, statements: Sequence[ast.stmt], scope: Scope) -> Iterator[Site]:
         for statement in statements:
@@ -86,10 +90,20 @@ class _Reader:
         line_start = start - len(own)
         if self._text[line_start:start] != own or self._text[line_start - 1 : line_start] != "\n":
             return
-        earlier = dict.fromkeys(re.findall(r"(?m)^[ \t]*(?=[^\s#])", self._text[:line_start])[::-1])
+        first, last = self._surroundings(start)
+        if self._reparsed > _MAX_REPARSED or first >= line_start:
+            return
+        before, after = self._text[first:line_start], self._text[start:last]
+        self._reparsed += 2 * (last - first)
+        earlier = dict.fromkeys(re.findall(r"(?m)^[ \t]*(?=[^\s#])", before)[::-1])
         for other in [indentation for indentation in earlier if indentation != own][:2]:
-            if syntax_tree(self._text[:line_start] + other + self._text[start:]):
+            if syntax_tree(before + other + after):
                 yield Site.for_rewrites(Rewrite(line_start, start, other, Rank.LIKELY))
+
+    def _surroundings(self, start: int) -> tuple[int, int]:
+        """All that decides how a statement may be indented: the outermost one that holds it, and the one before."""
+        at = bisect_right(self._outermost, start, key=lambda span: span[0]) - 1
+        return self._outermost[max(at - 1, 0)][0], self._outermost[at][1]
 
     def _learn(self, target: ast.expr, scope: Scope, *, is_array: bool = False) -> None:
         scope |= dict.fromkeys(_assigned(target), Variable(Type.UNKNOWN, is_array))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from labjudge.languages.lexing import blank, closing_brackets
+from labjudge.languages.lexing import blank, closing_brackets, line_finder
 from labjudge.languages.rules.reading import Tokens
 
 # A name after one of these is used, not declared.
@@ -60,9 +60,8 @@ class Body:
 class File:
     def __init__(self, name: str, code: str, *, is_java: bool) -> None:
         self.name, self.is_java = name, is_java
-        self.includes = [
-            (found[1], code.count("\n", 0, found.start()) + 1) for found in re.finditer(_INCLUDE, code) if found[1]
-        ]
+        line_at = line_finder(code)
+        self.includes = [(found[1], line_at(found.start())) for found in re.finditer(_INCLUDE, code) if found[1]]
         code = re.sub(_INCLUDE, lambda found: blank(found[0]), code)
         self.macros = set(re.findall(r"#[ \t]*+define[ \t]++(\w+)", code))
         # A macro's text is a statement of its own, in which its name declares nothing.

@@ -23,7 +23,7 @@ def read_python_suite(file: str, text: str, *, has_conftest: bool) -> Suite:
         raise Refusal("unit_tests.not_python", file=file, reason=reason) from error
     reader = _Reader(text, module)
     found = list(reader.tests_in(module.body, (), disabled=False))
-    needs_pytest = has_conftest or re.search(r"(?m)^\s*(import|from)\s+pytest\b", text)
+    needs_pytest = has_conftest or re.search(r"(?m)^[ \t]*(import|from)\s+pytest\b", text)
     all_test_cases = all(reader.is_test_case(test.name.rpartition(".")[0]) for test, _ in found)
     return Suite(
         "unittest" if all_test_cases and not needs_pytest else "pytest",
