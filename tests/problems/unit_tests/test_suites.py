@@ -68,3 +68,9 @@ def test_java_tests_are_found_by_their_annotations():
 def test_junit_4_is_refused_by_name():
     with pytest.raises(Refusal, match="JUnit 3 or 4"):
         read_java_suite("T.java", "import org.junit.Test;\nclass T { @Test public void a() { } }")
+
+
+@pytest.mark.parametrize("value", [hex(2**16_000), "+".join("1" * 900)], ids=["long number", "long sum"])
+def test_the_arguments_of_a_decorator_or_a_base_may_be_too_long_for_python_to_write_out(value):
+    text = f"class TestA(base({value})):\n @mark.skip({value})\n def test_a(self): ...\n def test_b(self): ...\n"
+    assert [test.name for test in read_python_suite("t.py", text, has_conftest=False).tests] == ["TestA.test_b"]

@@ -86,8 +86,8 @@ class Values:
             return "returns_none"
         if answer is None:
             return None
-        if isinstance(value, str) and not isinstance(answer, str) and self._equal(answer, _read(value.encode())):
-            return "returns_text"
+        if isinstance(value, str) and not isinstance(answer, str):
+            return "returns_text" if self._equal(answer, _read(value.encode(errors="surrogatepass"))) else None
         if isinstance(answer, list | tuple) and isinstance(value, list | tuple):
             return "list_or_tuple" if self._equal(list(answer), list(value)) else None
         return None

@@ -10,8 +10,8 @@ from labjudge.domain.errors import Refusal
 from labjudge.problems.unit_tests.suite import Suite, UnitTest
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-_DISABLING = re.compile(r"(\w+\.)*(skip|xfail|expectedFailure)\b")
-_FIXTURE = re.compile(r"(\w+\.)*fixture\b")
+_DISABLING = re.compile(r"(skip|xfail|expectedFailure)\b")
+_FIXTURE = re.compile(r"fixture\b")
 
 
 def read_python_suite(file: str, text: str, *, has_conftest: bool) -> Suite:
@@ -56,13 +56,13 @@ class _Reader:
 
     def is_test_case(self, name: str) -> bool:
         ancestry = self._ancestry(self._classes[name]) if name in self._classes else []
-        return any(ast.unparse(base).endswith("TestCase") for each in ancestry for base in each.bases)
+        return any(_last_name(base).endswith("TestCase") for each in ancestry for base in each.bases)
 
     def _ancestry(self, node: ast.ClassDef) -> list[ast.ClassDef]:
         """Itself, and then those of its bases that are in this file."""
         ancestry = [node]
         for each in ancestry:
-            bases = (self._classes.get(ast.unparse(base)) for base in each.bases)
+            bases = (self._classes.get(base.id) for base in each.bases if isinstance(base, ast.Name))
             ancestry += [base for base in bases if base and base not in ancestry]
         return ancestry
 
@@ -79,4 +79,12 @@ class _Reader:
 
 
 def _has_decorator(node: _Function | ast.ClassDef, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.match(ast.unparse(decorator)) for decorator in node.decorator_list)
+    return any(pattern.match(_last_name(decorator)) for decorator in node.decorator_list)
+
+
+def _last_name(node: ast.expr) -> str:
+    """The `skip` of `pytest.mark.skip("slow")`. The arguments may be too long for Python to write out."""
+    match node.func if isinstance(node, ast.Call) else node:
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return name
+    return ""
