@@ -43,6 +43,7 @@ def test_equal_data_is_accepted_however_it_is_written(expected, actual):
         ("1\n2", "1", None),
         ("1", "1\n1", None),
         ("3", r"'\ud800'", None),
+        ("3", repr("9" * 400 + "+2j"), None),
         ("3", "None", "returns_none"),
         ("True", "'True'", "returns_text"),
         ("[1, 2]", "(1, 2)", "list_or_tuple"),

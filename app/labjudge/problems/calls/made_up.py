@@ -110,7 +110,7 @@ def _call_of_literals(node: ast.AST) -> tuple[str, _Arguments] | None:
         case ast.Call(func=ast.Name(id=function), args=[_, *_] as arguments, keywords=[]) if unparsed(node):
             try:
                 return function, tuple(map(ast.literal_eval, arguments))
-            except (ValueError, TypeError):
+            except (ValueError, TypeError, OverflowError):
                 return None
     return None
 

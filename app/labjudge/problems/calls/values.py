@@ -104,7 +104,7 @@ def _read(line: bytes, like: bytes | None = None) -> object:
         match parsed(line).body:
             case [ast.Expr(value=expression)]:
                 return _value(expression)
-    except (JudgeFailure, ValueError, TypeError, RecursionError):
+    except (JudgeFailure, ValueError, TypeError, OverflowError, RecursionError):
         pass
     return _UNREADABLE
 
