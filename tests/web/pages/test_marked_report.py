@@ -27,5 +27,6 @@ def test_differences_are_marked_in_the_outputs_and_a_finding_in_the_source(site,
     assert output.locator("mark").all_text_contents() == ["m", "<b>", " ", " ", "\n"]
     page.get_by_role("link", name="a.py, line 2").click()
     expect(page.locator("li:has(:target)")).to_contain_text("print(values[len(values)])Line 2 reads <i>past</i>")
+    assert page.locator("code.quoted").all_text_contents() == ["values", "values"]
     page.set_viewport_size(PHONE["viewport"])
     assert fits_the_screen(page)

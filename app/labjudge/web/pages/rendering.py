@@ -24,6 +24,7 @@ from labjudge.web.pages.browser.flash import Flash, Tone, leave_flash, read_flas
 from labjudge.web.pages.display import formats
 from labjudge.web.pages.display.drawing import draw
 from labjudge.web.pages.display.outputs import marked_output
+from labjudge.web.pages.display.quoted_code import with_code
 from labjudge.web.pages.staff.shown import Typed
 from labjudge.web.repeats import has_changed_something
 
@@ -111,6 +112,7 @@ def environment(lang: Lang) -> Environment:
     env.filters.update(
         when=when,
         shell_words=shlex.join,
+        with_code=with_code,
         number=partial(formats.number, lang),
         size=partial(formats.size, lang),
         from_now=partial(formats.from_now, lang),
