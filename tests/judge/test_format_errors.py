@@ -28,7 +28,7 @@ def test_the_right_answer_with_a_prompt_is_a_format_error_and_earns_nothing(writ
         (ASKS + ADDS_SMALL_NUMBERS, None),
         ("n = sum(map(int, input().split()))\nif n > 5:\n    print('debug')\nprint(n)\n", "extra_text"),
         (ASKS + "n = sum(map(int, input().split()))\nprint(n)\nassert n < 100\n", None),
-        ("print('guess 3')\nprint('guess 9')\nprint('guess 900')\n", None),
+        ("print('guess 3')\nprint('guess 9')\nprint('guess 900')\n", "same_output"),
     ],
 )
 def test_text_that_is_not_the_only_fault_of_every_test_leaves_a_wrong_answer(write_problem, python, code):

@@ -13,6 +13,7 @@ from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.loops import endless_loop
 from labjudge.judge.explanation.lost_output import lost_output
 from labjudge.judge.explanation.search import Search
+from labjudge.judge.explanation.slips.patterns import PATTERNS
 from labjudge.judge.explanation.slips.rerunning import find_slips
 from labjudge.judge.explanation.slips.rules import named_slips
 from labjudge.judge.faults import describe
@@ -65,7 +66,7 @@ def _step_by_step(problem: Problem, source: Source, report: Report, line_to_chan
 
     misbehaving = misbehaving_lines(problem, source, results, found.counterexample)
     yield (found := replace(found, findings=misbehaving or found.findings))
-    explained = bool(found.diagnosis or found.findings)
+    explained = bool(found.findings or (found.diagnosis and found.diagnosis.code not in PATTERNS))
     # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
     if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
         yield (found := replace(found, findings=(loop,)))

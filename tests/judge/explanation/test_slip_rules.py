@@ -11,18 +11,19 @@ from labjudge.checkers.unordered import UnorderedBlocks, UnorderedLines
 from labjudge.judge.comparing import comparison
 from labjudge.judge.explanation.slips import rules
 from labjudge.judge.explanation.slips.outputs import Output
+from labjudge.judge.explanation.slips.patterns import pattern_in
 from labjudge.problems.tasks.task import Task
 
 EXACT, TOKENS, LINES, BLOCKS = Exact(), Tokens(), UnorderedLines(), UnorderedBlocks()
 MEANS = ["Mean: 1.50\n", "Mean: 2.33\n"]
 
 
-def diagnosis(checker, answers, printed, inputs=()):
+def diagnosis(checker, answers, printed, inputs=(), look=rules.slips_in):
     accepts = comparison(Task(), checker)
     outputs = [Output(*pair, accepts) for pair in zip(answers, printed, strict=True)]
     failed = [output for output in outputs if not output.is_right]
     suite = rules.Suite(lambda: inputs, lambda: answers, len(answers), len(failed))
-    return rules.slips_in(failed, suite) if failed else None
+    return look(failed, suite) if failed else None
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,26 @@ def test_a_slip_is_named(checker, answers, printed, code, says):
 )
 def test_a_wrong_answer_is_not_called_a_slip(checker, answers, printed):
     assert diagnosis(checker, answers, printed) is None
+
+
+@pytest.mark.parametrize(
+    ("answers", "printed", "code"),
+    [
+        (["3\n", "6\n", "7\n"], ["Hello\n"] * 3, "same_output"),
+        (["yes\n", "no\n", "yes\n"], ["yes\n"] * 3, "same_output"),
+        (["1 0 2\n", "0 5\n", "4\n"], ["1 2\n", "5\n", "4\n"], "values_missing"),
+        (["no\n", "yes\n"], ["ab\nno\n", "aa\nyes\n"], "values_extra"),
+        (["yes\n", "no\n", "no\n"], ["no\n"] * 3, "same_output"),
+        (["1\n", "2\n", "3\n"], ["1\n", "9\n", "9\n"], None),
+        (["1\n"] * 3, ["2\n"] * 3, None),
+        (["1 0 2\n", "4\n"], ["1 2\n", "4\n"], None),
+        (["1 0 2\n", "4 5 6\n"], ["2 1\n", "4 6\n"], None),
+        (["* * *\n", "* *\n"], ["* *\n", "*\n"], None),
+    ],
+)
+def test_what_all_wrong_outputs_have_in_common_is_named(answers, printed, code):
+    found = diagnosis(EXACT, answers, printed, look=pattern_in)
+    assert (found and found.code) == code
 
 
 def test_a_word_of_the_input_is_not_taken_for_a_prompt():

@@ -7,6 +7,7 @@ from labjudge.domain.cases import Produced
 from labjudge.domain.reports import Diagnosis, TestResult
 from labjudge.judge.comparing import compared_texts, comparison, minds_extra_text
 from labjudge.judge.explanation.slips.outputs import Output
+from labjudge.judge.explanation.slips.patterns import pattern_in
 from labjudge.judge.explanation.slips.rules import Suite, Undecided, slips_in
 from labjudge.languages.running import Runner
 from labjudge.problems.problem import Problem, Test
@@ -29,7 +30,8 @@ def find_slips(problem: Problem, runner: Runner, results: Sequence[tuple[Test, T
         failed=len(failed),
         minds_extra_text=minds_extra_text(problem.task),
     )
-    return slips_in(_Reruns(problem, runner, failed), suite)
+    outputs = _Reruns(problem, runner, failed)
+    return slips_in(outputs, suite) or pattern_in(outputs, suite)
 
 
 def _answer_text(answer: Produced) -> str:
