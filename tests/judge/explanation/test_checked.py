@@ -164,3 +164,16 @@ def test_a_missing_return_in_c_is_told_only_if_the_value_is_used(findings, print
     functions = 'int greet() { printf(" "); }\nint sum(int a, int b) { if (a < 0) return a + b; }\n'
     found = findings(*c(f'greet(); printf("%d", {printed});', functions))
     assert [line for code, line, _ in found if code == "missing_return"] == lines
+
+
+@pytest.mark.parametrize(
+    ("body", "caveat"),
+    [
+        ('int sum; sum += x; printf("%d", sum + 9);', False),
+        ('int unset; if (unset == 77) puts("?"); printf("%d", x - y);', True),
+        ('int a[9] = {0}; if (x > 99) a[x] = 1; printf("%d", x - y);', True),
+    ],
+)
+def test_a_fault_that_may_not_be_the_cause_says_so(findings, body, caveat):
+    [(_, _, told)] = findings(*c(body))
+    assert told.endswith("may have another cause as well.") is caveat

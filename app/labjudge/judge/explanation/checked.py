@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from labjudge.domain.cases import Case
 from labjudge.domain.limits import Limits
+from labjudge.domain.messages import say
 from labjudge.domain.reports import Counterexample, Finding, TestResult
 from labjudge.domain.verdicts import Verdict
 from labjudge.languages.compiling import Build
@@ -49,16 +50,18 @@ def misbehaving_lines(
         for failing in failed:
             if time.monotonic() > deadline:
                 break
-            for found in _defects(builds, failing):
+            rerun = _rerun(builds, failing)
+            for found in _defects(rerun, failing):
                 if found.place and not _is_beside_the_point(found, failing, builds, passed, failed):
                     file, line = found.place.file, found.place.line
                     told = Finding(found.code, file, line, found.message, found.title, found.with_values)
-                    return (replace(told, secret=failing.secret),)
+                    explains_all = failing is failed[0] and _has_an_effect(found, rerun)
+                    return (replace(told if explains_all else _with_a_caveat(told), secret=failing.secret),)
     return ()
 
 
-def runs_clean(problem: Problem, source: Source, tests: Sequence[Test]) -> bool:
-    """Whether no check fires on these tests, and the checked build passes them. True if the tools are missing."""
+def runs_clean(problem: Problem, source: Source, tests: Sequence[Test], further: Sequence[Case] = ()) -> bool:
+    """Whether no check fires on any of these, and the checked build passes the tests. True if the tools are missing."""
     if source.language.name in _RAISE_EXCEPTIONS:
         return True
     with _checked_builds(problem, source) as builds:
@@ -72,7 +75,8 @@ def runs_clean(problem: Problem, source: Source, tests: Sequence[Test]) -> bool:
                 check = checked.check or problem.task.check(rerun.case, answer, checked.produced, test.checker)
                 if check.verdict is not Verdict.ACCEPTED:
                     return False
-    return True
+        reruns = (CheckedCase(builds, case, tests[0].limits) for case in further)
+        return not any(any(DEFECTS[source.language.name](rerun)) for rerun in reruns)
 
 
 def _checked_builds(problem: Problem, source: Source) -> CheckedBuilds:
@@ -108,13 +112,28 @@ def _failing_inputs(
     return list(dict.fromkeys(inputs))
 
 
-def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
+def _rerun(builds: CheckedBuilds, failing: _Input) -> CheckedCase:
     if failing.only_unclean:
-        yield from filter(None, [memory_error(CheckedCase(builds, failing.case, failing.limits))])
-        return
+        return CheckedCase(builds, failing.case, failing.limits)
     cpu_ms = _ENDLESS_CPU_MS if failing.verdict is Verdict.TIME_LIMIT else MAX_CPU_MS
-    rerun = CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
-    yield from DEFECTS[builds.source.language.name](rerun)
+    return CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
+
+
+def _defects(rerun: CheckedCase, failing: _Input) -> Iterator[Defect]:
+    if failing.only_unclean:
+        yield from filter(None, [memory_error(rerun)])
+    else:
+        yield from DEFECTS[rerun.source.language.name](rerun)
+
+
+def _has_an_effect(found: Defect, rerun: CheckedCase) -> bool:
+    """The checked build gives unset variables other values. If the output stays the same, they may not be its cause."""
+    return found.code != "uninitialised" or rerun.behaves_differently(Checks.ERRORS)
+
+
+def _with_a_caveat(finding: Finding) -> Finding:
+    with_values = finding.with_values and say("defects.not_all", told=finding.with_values)
+    return replace(finding, message=say("defects.not_all", told=finding.message), with_values=with_values)
 
 
 def _is_beside_the_point(
@@ -128,7 +147,7 @@ def _is_beside_the_point(
         return not failing.verdict.exceeded_a_limit and failing.verdict is not Verdict.RUNTIME_ERROR
     if found.code != "overflow":
         return False
-    if not all(any(_defects(builds, each)) for each in failed if each != failing):
+    if not all(any(_defects(_rerun(builds, each), each)) for each in failed if each != failing):
         return True
     inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)
-    return any(other.place == found.place for each in inputs for other in _defects(builds, each))
+    return any(other.place == found.place for each in inputs for other in _defects(_rerun(builds, each), each))
