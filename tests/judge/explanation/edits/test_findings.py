@@ -202,6 +202,7 @@ def test_students_get_the_line_and_only_staff_the_edit(problem):
     report = grade(problem, source)
     explanation = explain(problem, source, report, line_to_change=True)
     told = "Your program is one small change from right. Look at line 10."
+    told += " This was checked on many inputs, but not on all."
     assert [each.message for each in view(report, explanation, Feedback.FULL, "en").findings] == [told]
     assert "sum += a" not in repr(view(report, explanation, Feedback.FULL, "pl"))
     assert view(report, explanation, Feedback.STAFF, "en").findings[0].message == (
@@ -258,3 +259,42 @@ def test_without_a_reference_nothing_can_be_proved(write_problem):
 def test_the_search_ends_with_its_budget(problem, monkeypatch):
     monkeypatch.setattr(budget, "FULL", 100)
     assert not found(problem, spoiled("a.c", ("sum += a", "sum = a")))
+
+
+def problem_of(write_problem, body, *inputs):
+    tests = {f"{'secret' if at else 'sample'}/{at}.in": text for at, text in enumerate(inputs)}
+    reference = {"reference/accepted/a.c": in_c(body).files["a.c"]}
+    return open_problem(write_problem('checker = "exact"\n', base=tests | reference))
+
+
+def in_c(body):
+    """`body` starts in line 3."""
+    return read_upload("a.c", f"#include <stdio.h>\nint main(void) {{\n{body}\n}}\n".encode())
+
+
+def test_an_edit_that_fits_only_short_words_is_not_told(write_problem, small_budget):
+    right = 'int n = 0;\nwhile (n < 99 && getchar() > 32) n++;\nprintf("%d\\n", n);'
+    problem = problem_of(write_problem, right, "abc\n", "defgh\n", "ijklmno\n")
+    assert [each.line for each in found(problem, in_c(right.replace("n = 0", "n = 1")))] == [3]
+    assert not found(problem, in_c(right.replace("n = 0", "n = 1").replace("99", "20")))
+
+
+def test_two_edits_that_make_up_for_each_other_are_not_told(write_problem):
+    """With `' '` for the first `'\\n'` and no line end printed, the second word would bring its own."""
+    wrong = """char s[2][99] = {0}; int c, i, k;
+for (k = 0; k < 2; k++) for (i = 0; (c = getchar()) != EOF && c != '\\n'; i++) s[k][i] = c;
+printf("%s\\n", s[1]);"""
+    problem = problem_of(write_problem, 'char s[99]; scanf("%*s %s", s); puts(s);', "ab cd\n", "efg hij\n", "kl mn\n")
+    assert not found(problem, in_c(wrong))
+
+
+def test_exchanged_variables_are_blamed_where_they_are_used(write_problem):
+    right = 'int n, m;\nscanf("%d %d", &n, &m);\nprintf("%d\\n", n - m);'
+    problem = problem_of(write_problem, right, "7 2\n", "3 9\n")
+    assert [each.line for each in found(problem, in_c(right.replace("n - m", "m - n")))] == [5]
+
+
+def test_a_right_line_is_not_bent_to_fit_the_wrong_bounds_of_a_loop(write_problem):
+    right = 'int n, k = 0; scanf("%d", &n);\nfor (int i = 2; i <= n / 2; i++)\nk += n % i == 0;\nprintf("%d", k);'
+    problem = problem_of(write_problem, right, "12\n", "7\n")
+    assert {each.line for each in found(problem, in_c(right.replace("2; i <=", "1; i <")))} == {4}

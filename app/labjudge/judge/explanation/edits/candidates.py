@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
+from labjudge.judge.explanation.edits.copies import Copies
 from labjudge.judge.explanation.edits.edit import Edit
 from labjudge.judge.explanation.edits.literals import Wanted, rewrites_of_literal
-from labjudge.judge.explanation.edits.rewrites import copied_assignments, copied_numbers, rewrites_of
+from labjudge.judge.explanation.edits.rewrites import rewrites_of
 from labjudge.languages.editing.sites import Editor, Rank, Role, Site
 from labjudge.languages.editing.tokens import Kind
 from labjudge.languages.source import Source
@@ -35,12 +36,15 @@ def candidates(
     source: Source, editor: Editor, sites: Sequence[PlacedSite], reached: Collection[Site], wanted: Wanted
 ) -> list[Edit]:
     """Code that a failing run does not reach cannot mend it. Whether it reaches a FIXED site is not known."""
-    by_file = {name: [site for file, site in sites if file == name] for name in source.files}
+    copies = {
+        name: Copies(text, [site for file, site in sites if file == name], editor)
+        for name, text in source.files.items()
+    }
     edits = [
         edit
         for file, site in sites
         if (site in reached or site.role is Role.FIXED) and len(site.tokens) <= _MAX_TOKENS
-        for edit in _edits_at(source, file, site, by_file[file], editor, wanted)
+        for edit in _edits_at(source, file, site, copies[file], editor, wanted)
     ]
     return sorted(edits, key=_turn)
 
@@ -62,12 +66,9 @@ def _turn(edit: Edit) -> tuple[int, int]:
     return edit.rank + edit.needs_own_build, edit.needs_own_build
 
 
-def _edits_at(
-    source: Source, file: str, site: Site, others: Sequence[Site], editor: Editor, wanted: Wanted
-) -> Iterator[Edit]:
+def _edits_at(source: Source, file: str, site: Site, copies: Copies, editor: Editor, wanted: Wanted) -> Iterator[Edit]:
     text = source.files[file]
-    rewrites = [*rewrites_of(text, site, editor), *copied_numbers(site, others)]
-    rewrites += copied_assignments(text, site, others, editor)
+    rewrites = [*rewrites_of(text, site, editor), *copies.numbers_for(site), *copies.assignments_after(site)]
     for token in site.tokens:
         if token.kind is Kind.STRING:
             rewrites += rewrites_of_literal(site, token, wanted, editor)

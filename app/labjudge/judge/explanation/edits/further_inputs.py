@@ -11,6 +11,7 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
+from labjudge.judge.explanation.made_up.bolder import with_another_ending, with_longer_words
 from labjudge.judge.explanation.made_up.inputs import made_up
 from labjudge.judge.explanation.made_up.longer_lists import with_longer_lists
 from labjudge.problems.calls.made_up import MadeUpCalls
@@ -27,6 +28,7 @@ _MAX_SMALL_TESTS = 40
 _MAX_TIMEOUTS = 2
 # Unlike the reference's answers, what a validator says is not cached.
 _MAX_VALIDATED = 100
+_MAX_BOLDER = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,22 @@ def further_inputs(problem: Problem, model: Test) -> list[Trial]:
     for trial in _spread(trials):
         by_answer.setdefault(trial.expected, []).append(trial)
     return list(filter(None, chain.from_iterable(zip_longest(*by_answer.values()))))
+
+
+def longer_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
+    """A generator or a puzzle knows better how long an input may be."""
+    if problem.inputs:
+        return []
+    tests = [trial.case for trial in small_tests(problem, problem.tests)]
+    cases = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
+    return list(_answered(problem, (case for case in cases if _may_be_valid(problem, case)), model))
+
+
+def otherwise_ended(problem: Problem, model: Test) -> list[Trial]:
+    """The tests with or without their last line end, where that makes no difference to the reference."""
+    tests = [trial for trial in small_tests(problem, problem.tests) if trial.case.stdin][:_MAX_BOLDER]
+    answers = {with_another_ending(trial.case): trial.expected for trial in tests}
+    return [trial for trial in _answered(problem, answers, model) if trial.expected == answers[trial.case]]
 
 
 def _spread(trials: Sequence[Trial]) -> list[Trial]:

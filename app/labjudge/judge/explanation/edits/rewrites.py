@@ -1,17 +1,18 @@
 """The small changes of a site's code that make sense in any language."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from labjudge.languages.editing.sites import Editor, Rank, Rewrite, Role, Site, Type, Variable
 from labjudge.languages.editing.tokens import CLOSING, OPENING, Kind, Token, closing, find, split, text_at
 
 # Of the variables that could stand for another, those that were declared last.
-_MAX_SUBSTITUTES = 6
+MAX_SUBSTITUTES = 6
 _LARGE = "1000000000"
 _LENGTHS = ("len", "strlen", "length", "size", "high", "count")
-_ASSIGNMENTS = ("=", ":=", "+=", "-=", "*=", "/=", "%=", "//=")
+ASSIGNMENTS = ("=", ":=", "+=", "-=", "*=", "/=", "%=", "//=")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "<>")
+_EQUALITIES = ("==", "=", "!=", "<>")
 _MULTIPLICATIONS = ("*", "/", "%", "//", "**", "div", "mod")
 _BOUND_FOLLOWS = (*_COMPARISONS, "to", "downto", "[")
 _READING = {"scanf", "cin", "read", "readln", "val"}
@@ -35,49 +36,26 @@ def rewrites_of(text: str, site: Site, editor: Editor) -> Iterator[Rewrite]:
         yield from _of_condition(site, editor)
 
 
-def copied_numbers(site: Site, others: Iterable[Site]) -> Iterator[Rewrite]:
-    """The right constant, such as 60, often stands elsewhere in the program."""
-    own = [token for token in site.tokens if _is_particular(token)]
-    numbers = (
-        dict.fromkeys(token.text for other in others for token in other.tokens if _is_particular(token)) if own else {}
-    )
-    for token, number in product(own, list(numbers)[:_MAX_SUBSTITUTES]):
-        yield Rewrite(token.start, token.end, number, Rank.LIKELY)
-
-
-def _is_particular(token: Token) -> bool:
-    return token.kind is Kind.NUMBER and token.text not in ("0", "1")
-
-
-def copied_assignments(text: str, site: Site, others: Iterable[Site], editor: Editor) -> Iterator[Rewrite]:
-    """A statement that is missing, such as `state = 0`, often stands elsewhere in the program."""
-    if site.role is not Role.STATEMENT or text_at(site.tokens, 0) in ("", "return", "break", "continue", "throw"):
-        return
-    own = text[site.start : site.end]
-    copies = dict.fromkeys(text[other.start : other.end] for other in others if _could_follow(other, site))
-    for copy in [copy for copy in copies if copy != own][:_MAX_SUBSTITUTES]:
-        yield Rewrite(site.start, site.end, editor.sequence.format(own, copy), Rank.RARE)
-
-
-def _could_follow(statement: Site, site: Site) -> bool:
-    tokens = statement.tokens
-    is_short = statement.role is Role.STATEMENT and len(tokens) <= 4 and text_at(tokens, 1) in (*_ASSIGNMENTS, "++")
-    return is_short and all(token.text in site.variables for token in tokens if token.kind is Kind.WORD)
-
-
 def _is_used_as_operator(site: Site, at: int, other: str) -> bool:
-    """Spares the compiler what it would surely refuse."""
+    """Spares the compiler what it would surely refuse, and the student what could only pass by luck."""
     token, before = site.tokens[at], site.tokens[at - 1]
     if token.kind is Kind.SYMBOL and token.text in ("+", "-", "*"):
         is_unary = at == 0 or (before.kind is Kind.SYMBOL and before.text not in (*CLOSING, "++", "--"))
         if is_unary or before.text in ("return", "sizeof"):
             return token.text == "-" and other == "+"
+    if token.text in _EQUALITIES and other not in _EQUALITIES and _is_beside_a_sign(site.tokens, at):
+        return False
     if token.text == "+" and any(each.kind is Kind.STRING for each in site.tokens[at - 1 : at + 2]):
         return False
     if other in ("%", "div", "mod"):
         has_reals = any(site.variables.get(each.text, Variable(Type.WHOLE)).type is Type.REAL for each in site.tokens)
         return not has_reals and not any(each.kind is Kind.NUMBER and "." in each.text for each in site.tokens)
-    return not (site.role is Role.CONDITION and other in _ASSIGNMENTS[1:])
+    return not (site.role is Role.CONDITION and other in ASSIGNMENTS[1:])
+
+
+def _is_beside_a_sign(tokens: Sequence[Token], at: int) -> bool:
+    """Such as `'+'` or `'\\n'`. Unlike letters and digits, these are in no order that a program could mean."""
+    return any(each.kind is Kind.STRING and not each.text[1:-1].isalnum() for each in tokens[at - 1 : at + 2])
 
 
 def _of_number(site: Site, at: int) -> Iterator[Rewrite]:
@@ -95,7 +73,7 @@ def _of_number(site: Site, at: int) -> Iterator[Rewrite]:
         others += [(f"{name}[{first}]", Rank.LIKELY) for name in arrays[-2:] for first in (0, 1)]
         others += [(_LARGE, Rank.LIKELY), (f"-{_LARGE}", Rank.LIKELY)]
     numbers = [name for name, variable in site.variables.items() if not variable.is_array and _is_numeric(variable)]
-    others += [(name, Rank.POSSIBLE if value < 2 else Rank.RARE) for name in numbers[-_MAX_SUBSTITUTES:]]
+    others += [(name, Rank.POSSIBLE if value < 2 else Rank.RARE) for name in numbers[-MAX_SUBSTITUTES:]]
     yield from (Rewrite(number.start, number.end, other, rank) for other, rank in others)
 
 
@@ -114,12 +92,12 @@ def _of_name(site: Site, at: int) -> Iterator[Rewrite]:
         return
     alike = [other for other, its in site.variables.items() if its == variable and other != name.text]
     rank = Rank.LIKELY if variable.type is Type.CONSTANT else Rank.POSSIBLE
-    for other in alike[-_MAX_SUBSTITUTES:]:
+    for other in alike[-MAX_SUBSTITUTES:]:
         yield Rewrite(name.start, name.end, other, rank)
     if not variable.is_array and _is_numeric(variable) and _is_only_read(site, at, at + 1):
         yield from (Rewrite(name.start, name.end, number, Rank.RARE) for number in ("0", "1"))
         if text_at(site.tokens, at - 1) in _BOUND_FOLLOWS:  # counted from the wrong end
-            for other, less in product(alike[-_MAX_SUBSTITUTES:], ("", " - 1")):
+            for other, less in product(alike[-MAX_SUBSTITUTES:], ("", " - 1")):
                 yield Rewrite(name.start, name.start, f"{other}{less} - ", Rank.RARE)
 
 
@@ -134,6 +112,8 @@ def _off_by_one(text: str, site: Site, at: int) -> Iterator[Rewrite]:
     if not (is_number or last_name in _LENGTHS) or not _is_only_read(site, at, end):
         return
     before, after = text_at(tokens, at - 1), text_at(tokens, end)
+    if before in ("%", "mod") and end == at + 1:  # `n % (i + 1)` would only make up for the bounds of a loop elsewhere
+        return
     is_bound = before in _BOUND_FOLLOWS or (site.role is Role.VALUE and after == ")")
     start, stop = tokens[at].start, tokens[end - 1].end
     for change in ("+", "-"):
@@ -146,23 +126,29 @@ def _off_by_one(text: str, site: Site, at: int) -> Iterator[Rewrite]:
 
 def _is_only_read(site: Site, at: int, end: int) -> bool:
     before, after = text_at(site.tokens, at - 1), text_at(site.tokens, end)
-    is_changed = before in ("&", "++", "--") or after in ("++", "--", *_ASSIGNMENTS)
+    is_changed = before in ("&", "++", "--") or after in ("++", "--", *ASSIGNMENTS)
     is_changed |= text_at(site.tokens, at - 2) in ("inc", "dec")
-    return not is_changed and _READING.isdisjoint(token.text for token in site.tokens)
+    return not is_changed and not _reads_input(site)
+
+
+def _reads_input(site: Site) -> bool:
+    return not _READING.isdisjoint(token.text for token in site.tokens)
 
 
 def _exchanged_variables(text: str, site: Site) -> Iterator[Rewrite]:
+    """Where they are read comes last: the names there usually follow the statement, and the mistake is in their use."""
     names = [token for token in site.tokens if token.text in site.variables]
-    for first, second in combinations(names[:_MAX_SUBSTITUTES], 2):
+    is_likely = len(names) == 2 and not _reads_input(site)
+    for first, second in combinations(names[:MAX_SUBSTITUTES], 2):
         if first.text != second.text and site.variables[first.text] == site.variables[second.text]:
             exchanged = second.text + text[first.end : second.start] + first.text
-            yield Rewrite(first.start, second.end, exchanged, Rank.LIKELY if len(names) == 2 else Rank.POSSIBLE)
+            yield Rewrite(first.start, second.end, exchanged, Rank.LIKELY if is_likely else Rank.POSSIBLE)
 
 
 def _bracketed_sums(text: str, tokens: Sequence[Token]) -> Iterator[Rewrite]:
     """`a + b / 2` for `(a + b) / 2`."""
     for at in range(1, len(tokens)):
-        if tokens[at - 1].text in (*_ASSIGNMENTS, *OPENING, ",", "return"):
+        if tokens[at - 1].text in (*ASSIGNMENTS, *OPENING, ",", "return"):
             end = find(tokens, at, *_MULTIPLICATIONS, *_COMPARISONS, ",")
             if text_at(tokens, end) in _MULTIPLICATIONS and at < find(tokens, at, "+", "-") < end:
                 start, stop = tokens[at].start, tokens[end - 1].end

@@ -59,6 +59,7 @@ class _Search:
             return (edit,)
         budget = self._budget
         budget.renew()
+        self._prover.expect_two_edits()
         try:
             twins = sieve.passing_twins(self._sifting)
             if twins and self._prover.proves(twins[1].applied_to(twins[0].applied_to(source))):

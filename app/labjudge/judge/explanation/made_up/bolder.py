@@ -1,0 +1,30 @@
+"""Inputs that stray further from the tests than the other made-up ones, which an edit may fit by luck."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from labjudge.domain.cases import Case
+
+# A beginner's buffer usually holds a terminal's line.
+_LONGEST_LINE = 72
+_TEXT = re.compile(rb"(?<!\S)(?:[A-Za-z]{2,}|[0-9]{12,})(?!\S)")
+
+
+def with_longer_words(cases: Iterable[Case], tests: Sequence[Case]) -> Iterator[Case]:
+    """Each word, or run of digits too long for a number, is repeated alike: equal ones and palindromes stay so.
+
+    None if the tests' words all have one length, which the statement then probably fixes.
+    """
+    if len({len(word) for test in tests for word in _TEXT.findall(test.stdin)}) < 2:
+        return
+    for case in cases:
+        times = _LONGEST_LINE // max(1, *map(len, case.stdin.split(b"\n")))
+        if times > 1 and _TEXT.search(case.stdin):
+            yield replace(case, stdin=_TEXT.sub(rb"\g<0>" * times, case.stdin))
+
+
+def with_another_ending(case: Case) -> Case:
+    """Without its last line end, or with one if it has none."""
+    ends_its_line = case.stdin.endswith(b"\n")
+    return replace(case, stdin=case.stdin[:-1] if ends_its_line else case.stdin + b"\n")
