@@ -125,7 +125,8 @@ def test_a_wrong_answer_with_no_error_behind_it_gets_no_such_finding(findings, p
 )
 def test_only_staff_see_the_values_of_a_secret_test(findings, program):
     student, staff = (findings(*program, level)[0][2] for level in (Feedback.FULL, Feedback.STAFF))
-    assert student.endswith("`a[x]`, which is outside `a`.")
+    assert "`a[x]`, which is outside `a`." in student
+    assert "400" not in student
     assert "`a[400]`" in staff
 
 
@@ -171,9 +172,14 @@ def test_a_missing_return_in_c_is_told_only_if_the_value_is_used(findings, print
     [
         ('int sum; sum += x; printf("%d", sum + 9);', False),
         ('int unset; if (unset == 77) puts("?"); printf("%d", x - y);', True),
-        ('int a[9] = {0}; if (x > 99) a[x] = 1; printf("%d", x - y);', True),
+        ('int a[9] = {0}; if (x > 99) a[x / 40] = 1; printf("%d", x - y);', True),
     ],
 )
 def test_a_fault_that_may_not_be_the_cause_says_so(findings, body, caveat):
     [(_, _, told)] = findings(*c(body))
     assert told.endswith("may have another cause as well.") is caveat
+
+
+def test_an_index_far_beyond_the_inputs_length_points_at_the_loop(findings):
+    [(code, _, told)] = findings(*c("char s[80]; int i = 0; while (i <= 80 && getchar() != 59) s[i++] = 1;"))
+    assert (code, "a loop may go on for too long" in told) == ("out_of_bounds", True)

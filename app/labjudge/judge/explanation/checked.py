@@ -26,6 +26,7 @@ MAX_SECONDS = 15
 # Of the program's own time on one input. An error that takes longer to reach is not found.
 MAX_CPU_MS = 500
 _ENDLESS_CPU_MS = 1
+_SHORT_ARRAY = 20
 _RAISE_EXCEPTIONS = ("python", "java")
 
 
@@ -55,8 +56,11 @@ def misbehaving_lines(
                 if found.place and not _is_beside_the_point(found, failing, builds, passed, failed):
                     file, line = found.place.file, found.place.line
                     told = Finding(found.code, file, line, found.message, found.title, found.with_values)
-                    explains_all = failing is failed[0] and _has_an_effect(found, rerun)
-                    return (replace(told if explains_all else _with_a_caveat(told), secret=failing.secret),)
+                    if _is_beyond_the_input(found, failing.case):
+                        told = _with_a_remark(told, "defects.loop_too_long")
+                    elif failing is not failed[0] or not _has_an_effect(found, rerun):
+                        told = _with_a_remark(told, "defects.not_all")
+                    return (replace(told, secret=failing.secret),)
     return ()
 
 
@@ -131,9 +135,15 @@ def _has_an_effect(found: Defect, rerun: CheckedCase) -> bool:
     return found.code != "uninitialised" or rerun.behaves_differently(Checks.ERRORS)
 
 
-def _with_a_caveat(finding: Finding) -> Finding:
-    with_values = finding.with_values and say("defects.not_all", told=finding.with_values)
-    return replace(finding, message=say("defects.not_all", told=finding.message), with_values=with_values)
+def _is_beyond_the_input(found: Defect, case: Case) -> bool:
+    """Then the array is hardly too small for what was read."""
+    index = found.with_values.params.get("index") if found.code == "out_of_bounds" and found.with_values else None
+    return isinstance(index, int) and index > max(_SHORT_ARRAY, len(case.stdin)) and bool(case.stdin)
+
+
+def _with_a_remark(finding: Finding, remark: str) -> Finding:
+    with_values = finding.with_values and say(remark, told=finding.with_values)
+    return replace(finding, message=say(remark, told=finding.message), with_values=with_values)
 
 
 def _is_beside_the_point(

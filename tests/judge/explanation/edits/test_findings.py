@@ -201,8 +201,7 @@ def test_students_get_the_line_and_only_staff_the_edit(problem):
     source = spoiled("a.c", ("sum += a", "sum = a"))
     report = grade(problem, source)
     explanation = explain(problem, source, report, line_to_change=True)
-    told = "Your program is one small change from right. Look at line 10."
-    told += " This was checked on many inputs, but not on all."
+    told = "Your program is one small change from right, on every input that was tried. Look at line 10."
     assert [each.message for each in view(report, explanation, Feedback.FULL, "en").findings] == [told]
     assert "sum += a" not in repr(view(report, explanation, Feedback.FULL, "pl"))
     assert view(report, explanation, Feedback.STAFF, "en").findings[0].message == (
@@ -298,3 +297,10 @@ def test_a_right_line_is_not_bent_to_fit_the_wrong_bounds_of_a_loop(write_proble
     right = 'int n, k = 0; scanf("%d", &n);\nfor (int i = 2; i <= n / 2; i++)\nk += n % i == 0;\nprintf("%d", k);'
     problem = problem_of(write_problem, right, "12\n", "7\n")
     assert {each.line for each in found(problem, in_c(right.replace("2; i <=", "1; i <")))} == {4}
+
+
+def test_a_way_round_the_mistake_is_not_told(write_problem):
+    """It would do to put `n` for `rest` in both lines, but the last line is right."""
+    right = 'int n, tens, rest = 0; scanf("%d", &n); tens = n / 7;\nrest = n % 7;\nprintf("%d %d", tens, rest);'
+    problem = problem_of(write_problem, right, "12\n", "30\n")
+    assert 5 not in [each.line for each in found(problem, in_c(right.replace("= n % 7", "%= 7")))]

@@ -12,6 +12,7 @@ from labjudge.judge.explanation.edits.further_inputs import Trial, further_input
 from labjudge.judge.explanation.edits.proving import Prover
 from labjudge.judge.explanation.edits.sifting import Sieve
 from labjudge.judge.explanation.edits.switching import Builder
+from labjudge.languages.editing.sites import Rank
 from labjudge.languages.editors import EDITORS
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem
@@ -80,7 +81,10 @@ class _Search:
     def _needed(self, source: Source, first: Edit, second: Edit) -> tuple[Edit, ...]:
         """The budget for one edit may have ended before the second's turn. Then the first's line would be innocent."""
         alone = second.without(first)
-        return (alone,) if alone and self._prover.proves(alone.applied_to(source)) else (first, second)
+        if alone and self._prover.proves(alone.applied_to(source)):
+            return (alone,)
+        # Two unusual edits are more often a way round the mistake, such as another variable in both places.
+        return (first, second) if min(first.rank, second.rank) <= Rank.LIKELY else ()
 
     def _proved_edit(self, sieve: Sieve, source: Source) -> Edit | None:
         if self._prover.proofs_left <= 0:
