@@ -170,7 +170,7 @@ def test_a_missing_return_in_c_is_told_only_if_the_value_is_used(findings, print
 @pytest.mark.parametrize(
     ("body", "caveat"),
     [
-        ('int sum; sum += x; printf("%d", sum + 9);', False),
+        ("int a[2]; a[y] = 1;", False),
         ('int unset; if (unset == 77) puts("?"); printf("%d", x - y);', True),
         ('int a[9] = {0}; if (x > 99) a[x / 40] = 1; printf("%d", x - y);', True),
     ],

@@ -51,14 +51,13 @@ def misbehaving_lines(
         for failing in failed:
             if time.monotonic() > deadline:
                 break
-            rerun = _rerun(builds, failing)
-            for found in _defects(rerun, failing):
+            for found in _defects(builds, failing):
                 if found.place and not _is_beside_the_point(found, failing, builds, passed, failed):
                     file, line = found.place.file, found.place.line
                     told = Finding(found.code, file, line, found.message, found.title, found.with_values)
                     if _is_beyond_the_input(found, failing.case):
                         told = _with_a_remark(told, "defects.loop_too_long")
-                    elif failing is not failed[0] or not _has_an_effect(found, rerun):
+                    elif failing is not failed[0] or found.code == "uninitialised":  # often harmless by luck
                         told = _with_a_remark(told, "defects.not_all")
                     return (replace(told, secret=failing.secret),)
     return ()
@@ -116,23 +115,13 @@ def _failing_inputs(
     return list(dict.fromkeys(inputs))
 
 
-def _rerun(builds: CheckedBuilds, failing: _Input) -> CheckedCase:
+def _defects(builds: CheckedBuilds, failing: _Input) -> Iterator[Defect]:
     if failing.only_unclean:
-        return CheckedCase(builds, failing.case, failing.limits)
+        yield from filter(None, [memory_error(CheckedCase(builds, failing.case, failing.limits))])
+        return
     cpu_ms = _ENDLESS_CPU_MS if failing.verdict is Verdict.TIME_LIMIT else MAX_CPU_MS
-    return CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
-
-
-def _defects(rerun: CheckedCase, failing: _Input) -> Iterator[Defect]:
-    if failing.only_unclean:
-        yield from filter(None, [memory_error(rerun)])
-    else:
-        yield from DEFECTS[rerun.source.language.name](rerun)
-
-
-def _has_an_effect(found: Defect, rerun: CheckedCase) -> bool:
-    """The checked build gives unset variables other values. If the output stays the same, they may not be its cause."""
-    return found.code != "uninitialised" or rerun.behaves_differently(Checks.ERRORS)
+    rerun = CheckedCase(builds, failing.case, replace(failing.limits, cpu_ms=min(cpu_ms, failing.limits.cpu_ms)))
+    yield from DEFECTS[builds.source.language.name](rerun)
 
 
 def _is_beyond_the_input(found: Defect, case: Case) -> bool:
@@ -157,7 +146,7 @@ def _is_beside_the_point(
         return not failing.verdict.exceeded_a_limit and failing.verdict is not Verdict.RUNTIME_ERROR
     if found.code != "overflow":
         return False
-    if not all(any(_defects(_rerun(builds, each), each)) for each in failed if each != failing):
+    if not all(any(_defects(builds, each)) for each in failed if each != failing):
         return True
     inputs = (_Input(test.case(), test.limits, Verdict.ACCEPTED, secret=True) for test in passed)
-    return any(other.place == found.place for each in inputs for other in _defects(_rerun(builds, each), each))
+    return any(other.place == found.place for each in inputs for other in _defects(builds, each))

@@ -304,3 +304,11 @@ def test_a_way_round_the_mistake_is_not_told(write_problem):
     right = 'int n, tens, rest = 0; scanf("%d", &n); tens = n / 7;\nrest = n % 7;\nprintf("%d %d", tens, rest);'
     problem = problem_of(write_problem, right, "12\n", "30\n")
     assert 5 not in [each.line for each in found(problem, in_c(right.replace("= n % 7", "%= 7")))]
+
+
+def test_an_edit_that_fails_when_the_input_ends_its_line_is_not_told(write_problem, small_budget):
+    right = 'int c, n = 0;\nwhile ((c = getchar()) != EOF && c != 10) n++;\nprintf("%d", n);'
+    problem = problem_of(write_problem, right, "abc", "defgh", "ij kl", "m nop qrst")
+    wrong = right.replace("n = 0", "n = 1")
+    assert [each.line for each in found(problem, in_c(wrong))] == [3]
+    assert not found(problem, in_c(wrong.replace(" && c != 10", "")))

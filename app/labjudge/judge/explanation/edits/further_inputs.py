@@ -11,7 +11,7 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.explanation.made_up.bolder import with_another_ending, with_longer_words
+from labjudge.judge.explanation.made_up.bolder import with_another_ending, with_longer_words, with_other_digits
 from labjudge.judge.explanation.made_up.inputs import made_up
 from labjudge.judge.explanation.made_up.longer_lists import with_longer_lists
 from labjudge.problems.calls.made_up import MadeUpCalls
@@ -81,20 +81,23 @@ def further_inputs(problem: Problem, model: Test) -> list[Trial]:
     return list(filter(None, chain.from_iterable(zip_longest(*by_answer.values()))))
 
 
-def longer_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
-    """A generator or a puzzle knows better how long an input may be."""
+def bolder_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
+    """Longer words, other digits, and a last line end where a test has none. A generator or a puzzle knows better."""
     if problem.inputs:
         return []
     tests = [trial.case for trial in small_tests(problem, problem.tests)]
-    cases = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
-    return list(_answered(problem, (case for case in cases if _may_be_valid(problem, case)), model))
+    longer = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
+    cases = (case for case in chain(longer, with_other_digits(tests)) if _may_be_valid(problem, case))
+    ended = [trial for trial in otherwise_ended(problem, model) if trial.case.stdin.endswith(b"\n")]
+    return [*_answered(problem, cases, model), *ended]
 
 
 def otherwise_ended(problem: Problem, model: Test) -> list[Trial]:
-    """The tests with or without their last line end, where that makes no difference to the reference."""
+    """The tests with or without their last line end, where the reference minds no more than to pass it on."""
     tests = [trial for trial in small_tests(problem, problem.tests) if trial.case.stdin][:_MAX_BOLDER]
-    answers = {with_another_ending(trial.case): trial.expected for trial in tests}
-    return [trial for trial in _answered(problem, answers, model) if trial.expected == answers[trial.case]]
+    answers = {with_another_ending(trial.case): trial.expected.stdout.removesuffix(b"\n") for trial in tests}
+    trials = _answered(problem, answers, model)
+    return [trial for trial in trials if trial.expected.stdout.removesuffix(b"\n") == answers[trial.case]]
 
 
 def _spread(trials: Sequence[Trial]) -> list[Trial]:

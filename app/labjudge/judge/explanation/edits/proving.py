@@ -8,7 +8,7 @@ from labjudge.domain.cases import Produced
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.checked import runs_clean
 from labjudge.judge.explanation.edits.budget import MAX_PROOFS
-from labjudge.judge.explanation.edits.further_inputs import Trial, longer_inputs, otherwise_ended, trial_of
+from labjudge.judge.explanation.edits.further_inputs import Trial, bolder_inputs, otherwise_ended, trial_of
 from labjudge.languages.running import Runner
 from labjudge.languages.source import Source
 from labjudge.problems.problem import Problem, Test
@@ -39,17 +39,17 @@ class Prover:
         with task.runner(program) as runner:
             if self._otherwise_ended and not self._ends_alike(runner):
                 return False
-            further = chain(self._otherwise_ended, self._further, self._longer)
+            further = chain(self._otherwise_ended, self._further, self._bolder)
             if refutation := next((trial for trial in further if not self._passes(runner, trial)), None):
                 self.refutations.append(refutation)
                 return False
             if not all(self._passes(runner, trial_of(self._problem, test)) for test in self._tests):
                 return False
-        return runs_clean(self._problem, edited, self._tests, [trial.case for trial in self._longer])
+        return runs_clean(self._problem, edited, self._tests, [trial.case for trial in self._bolder])
 
     @cached_property
-    def _longer(self) -> list[Trial]:
-        return longer_inputs(self._problem, self._tests[0], self._further)
+    def _bolder(self) -> list[Trial]:
+        return bolder_inputs(self._problem, self._tests[0], self._further)
 
     def _ends_alike(self, runner: Runner) -> bool:
         """Checkers forgive a missing last line end. One that comes and goes is there by accident."""

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from random import Random
 
 from labjudge.domain.cases import Case
 
 # A beginner's buffer usually holds a terminal's line.
 _LONGEST_LINE = 72
+_DIGITS = re.compile(rb"(?<!\S)[0-9]{12,}(?!\S)")
+_LENGTHS = (2, 3, 4, 6, 9, 12, 12, 12, 12, 12)
 _TEXT = re.compile(rb"(?<!\S)(?:[A-Za-z]{2,}|[0-9]{12,})(?!\S)")
 
 
@@ -22,6 +25,16 @@ def with_longer_words(cases: Iterable[Case], tests: Sequence[Case]) -> Iterator[
         times = _LONGEST_LINE // max(1, *map(len, case.stdin.split(b"\n")))
         if times > 1 and _TEXT.search(case.stdin):
             yield replace(case, stdin=_TEXT.sub(rb"\g<0>" * times, case.stdin))
+
+
+def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
+    """Runs of digits too long for a number are drawn anew, all of one length. `made_up` changes only a few."""
+    dice, models = Random(0), [test for test in tests if _DIGITS.search(test.stdin)]
+    for length in 2 * _LENGTHS if models else ():
+        model = dice.choice(models)
+        first, *rest = _DIGITS.split(model.stdin)
+        drawn = (b"%d" % dice.randrange(10 ** (length - 1), 10**length) + after for after in rest)
+        yield replace(model, stdin=first + b"".join(drawn))
 
 
 def with_another_ending(case: Case) -> Case:

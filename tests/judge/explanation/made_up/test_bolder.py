@@ -1,0 +1,15 @@
+from labjudge.domain.cases import Case
+from labjudge.judge.explanation.made_up.bolder import with_longer_words, with_other_digits
+
+
+def test_words_grow_alike_within_a_line_unless_the_tests_fix_their_length():
+    tests = [Case(stdin=b"abcba 7\nx\n"), Case(stdin=b"no\n")]
+    assert next(with_longer_words(tests, tests)).stdin == b"abcba" * 10 + b" 7\nx\n"
+    assert list(with_longer_words(tests, tests[:1])) == []
+
+
+def test_long_runs_of_digits_are_drawn_anew_and_other_numbers_stay():
+    made = [case.stdin.split() for case in with_other_digits([Case(stdin=b"2 " + b"9" * 20 + b" " + b"8" * 20)])]
+    assert {(count, len(one) == len(other)) for count, one, other in made} == {(b"2", True)}
+    assert {one < other for _, one, other in made} == {True, False}
+    assert list(with_other_digits([Case(stdin=b"12 34")])) == []
