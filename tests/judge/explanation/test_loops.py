@@ -83,3 +83,11 @@ def test_an_endless_loop_gets_its_smallest_input_and_its_line(write_problem):
     example = explanation.counterexample
     assert (example.verdict, example.evidence.input.text, example.secret) == ("time_limit", "100\n", False)
     assert [(found.code, found.line) for found in explanation.findings] == [("endless_loop", 3)]
+
+
+def test_wrong_answers_on_other_tests_come_before_the_loop(write_problem):
+    problem = open_problem(write_problem("limits = { time = 0.2 }\n"))
+    source = read_upload("a.c", b'int main() { volatile int x; scanf("%d", &x);\nwhile (x > 1) x = 2; puts("77"); }')
+    [found] = explain(problem, source, grade(problem, source)).findings
+    assert found.line == 2
+    assert str(found.message).startswith("Start with the tests that get a wrong answer.")

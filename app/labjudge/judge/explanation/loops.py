@@ -8,6 +8,7 @@ from labjudge.domain.cases import Case
 from labjudge.domain.limits import Limits
 from labjudge.domain.messages import say
 from labjudge.domain.reports import Counterexample, Finding, TestResult
+from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.attempts import BRIEF_MS, briefly
 from labjudge.judge.explanation.loop_counters import with_counters
 from labjudge.languages.running import Runner
@@ -35,7 +36,10 @@ def endless_loop(
     if not stopped:
         return None
     small = example.case() if example and example.verdict.exceeded_a_limit else None
-    return loop_on(task, source, small or stopped.case(), stopped.limits)
+    loop = loop_on(task, source, small or stopped.case(), stopped.limits)
+    if loop and any(result.verdict is Verdict.WRONG_ANSWER for _, result in results):
+        return replace(loop, message=say("loops.also_wrong", line=loop.line))
+    return loop
 
 
 def loop_on(task: Task, source: Source, case: Case, limits: Limits) -> Finding | None:

@@ -1,5 +1,5 @@
 from labjudge.domain.cases import Case
-from labjudge.judge.explanation.made_up.bolder import with_longer_words, with_other_digits
+from labjudge.judge.explanation.made_up.bolder import with_larger_numbers, with_longer_words, with_other_digits
 
 
 def test_words_grow_alike_within_a_line_unless_the_tests_fix_their_length():
@@ -13,3 +13,9 @@ def test_long_runs_of_digits_are_drawn_anew_and_other_numbers_stay():
     assert {(count, len(one) == len(other)) for count, one, other in made} == {(b"2", True)}
     assert {one < other for _, one, other in made} == {True, False}
     assert list(with_other_digits([Case(stdin=b"12 34")])) == []
+
+
+def test_a_lone_number_goes_past_the_tests_but_not_past_a_small_integer():
+    made = [int(case.stdin) for case in with_larger_numbers([Case(stdin=b"60\n"), Case(stdin=b"5000\n")])]
+    assert 5000 <= min(made) < 20_000 < max(made) <= 32_000
+    assert [*with_larger_numbers([Case(stdin=b"12")]), *with_larger_numbers([Case(stdin=b"60 70")])] == []

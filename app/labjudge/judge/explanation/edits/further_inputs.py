@@ -11,7 +11,12 @@ from labjudge.domain.errors import JudgeFailure, Refusal
 from labjudge.domain.limits import KIB, Limits
 from labjudge.domain.messages import Message
 from labjudge.domain.verdicts import Verdict
-from labjudge.judge.explanation.made_up.bolder import with_another_ending, with_longer_words, with_other_digits
+from labjudge.judge.explanation.made_up.bolder import (
+    with_another_ending,
+    with_larger_numbers,
+    with_longer_words,
+    with_other_digits,
+)
 from labjudge.judge.explanation.made_up.inputs import made_up
 from labjudge.judge.explanation.made_up.longer_lists import with_longer_lists
 from labjudge.problems.calls.made_up import MadeUpCalls
@@ -82,12 +87,13 @@ def further_inputs(problem: Problem, model: Test) -> list[Trial]:
 
 
 def bolder_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
-    """Longer words, other digits, and a last line end where a test has none. A generator or a puzzle knows better."""
+    """Longer words, other digits, larger numbers, and ended last lines. A generator or a puzzle knows better."""
     if problem.inputs:
         return []
     tests = [trial.case for trial in small_tests(problem, problem.tests)]
     longer = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
-    cases = (case for case in chain(longer, with_other_digits(tests)) if _may_be_valid(problem, case))
+    offered = chain(longer, with_other_digits(tests), with_larger_numbers(tests))
+    cases = (case for case in offered if _may_be_valid(problem, case))
     ended = [trial for trial in otherwise_ended(problem, model) if trial.case.stdin.endswith(b"\n")]
     return [*_answered(problem, cases, model), *ended]
 

@@ -6,11 +6,16 @@ from dataclasses import replace
 from random import Random
 
 from labjudge.domain.cases import Case
+from labjudge.judge.explanation.made_up.values import LEAST_RANGE
 
 # A beginner's buffer usually holds a terminal's line.
 _LONGEST_LINE = 72
 _DIGITS = re.compile(rb"(?<!\S)[0-9]{12,}(?!\S)")
 _LENGTHS = (2, 3, 4, 6, 9, 12, 12, 12, 12, 12)
+# Within Pascal's `integer`.
+_LARGEST = 32_000
+_FACTOR, _LARGER = 8, 10
+_ONE_NUMBER = re.compile(rb"(\d{1,9})(\s*)")
 _TEXT = re.compile(rb"(?<!\S)(?:[A-Za-z]{2,}|[0-9]{12,})(?!\S)")
 
 
@@ -35,6 +40,16 @@ def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
         first, *rest = _DIGITS.split(model.stdin)
         drawn = (b"%d" % dice.randrange(10 ** (length - 1), 10**length) + after for after in rest)
         yield replace(model, stdin=first + b"".join(drawn))
+
+
+def with_larger_numbers(tests: Sequence[Case]) -> Iterator[Case]:
+    """Only if each test is one number, which leaves an edit the least to fit. `made_up` goes past small ones itself."""
+    found = [number for test in tests if (number := _ONE_NUMBER.fullmatch(test.stdin))]
+    most = max((int(number[1]) for number in found), default=0)
+    if len(found) == len(tests) and LEAST_RANGE < most < _LARGEST:
+        dice = Random(0)
+        for _ in range(_LARGER):
+            yield replace(tests[0], stdin=b"%d" % dice.randint(most, min(_FACTOR * most, _LARGEST)) + found[0][2])
 
 
 def with_another_ending(case: Case) -> Case:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from random import Random
 
 # Tests with a few small numbers leave too little room, so numbers may always go this far.
-_LEAST_RANGE = 30
+LEAST_RANGE = 30
 _SMALL = 9
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,9})?")
 # With no more letters than this, the tests have an alphabet of their own, as DNA has.
@@ -48,7 +48,7 @@ class Values:
     def _drawn(self, own: list[float]) -> list[float]:
         """Never a negative number or a zero unless a test has one. Ties, order and extremes come often."""
         dice, seen = self._dice, self._numbers or own
-        most = max(dice.choice((seen[-1], max(map(abs, own)))), _LEAST_RANGE)
+        most = max(dice.choice((seen[-1], max(map(abs, own)))), LEAST_RANGE)
         least = min(max(seen[0], -most), -_SMALL) if seen[0] < 0 else min(seen[0], 1)
 
         def between(low: float, high: float) -> list[float]:

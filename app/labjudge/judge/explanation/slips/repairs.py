@@ -11,6 +11,7 @@ from labjudge.judge.explanation.slips.outputs import Output, Repair
 
 # A terminal's escape sequences, control characters, the byte order mark, and bytes that are no UTF-8.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ufeff\udc80-\udcff]")
+_BLANK_LINE = re.compile(r"(?m)^[ \t]++\n")
 _PUNCTUATION = ",;[](){}'\""
 _FULL_STOP = re.compile(r"(?m)[.!]$")
 
@@ -96,6 +97,7 @@ LETTER_CASE = (Slip("letter_case", "letter_case", _both(str.lower)),)
 PUNCTUATION = (Slip("wording", "punctuation", _without_stray_punctuation),)
 # The narrowest first, as each of the later ones also mends what some earlier ones do.
 SPACING = (
+    Slip("spacing", "blank_lines", lambda output: output.printing(_BLANK_LINE.sub("", output.actual))),
     Slip("spacing", "line_end_spaces", _each_line(lambda line: line.rstrip(" \t"))),
     Slip("spacing", "empty_lines", _no_empty_lines),
     Slip("spacing", "empty_lines", _in_blocks),
