@@ -106,6 +106,7 @@ def test_a_wrong_answer_is_not_called_a_slip(checker, answers, printed):
         (["no\n", "yes\n"], ["ab\nno\n", "aa\nyes\n"], "values_extra"),
         (["yes\n", "no\n", "no\n"], ["no\n"] * 3, "same_output"),
         (["1\n", "2\n", "3\n"], ["1\n", "9\n", "9\n"], None),
+        (["1 2\n2 3\n", "1 2 3\n2 3 4\n3 4 5\n"], ["2", "3"], None),
         (["1\n"] * 3, ["2\n"] * 3, None),
         (["1 0 2\n", "4\n"], ["1 2\n", "4\n"], None),
         (["1 0 2\n", "4 5 6\n"], ["2 1\n", "4 6\n"], None),

@@ -26,7 +26,7 @@ MAX_SECONDS = 15
 # Of the program's own time on one input. An error that takes longer to reach is not found.
 MAX_CPU_MS = 500
 _ENDLESS_CPU_MS = 1
-_SHORT_ARRAY = 20
+_SHORT_ARRAY = 15
 _RAISE_EXCEPTIONS = ("python", "java")
 
 

@@ -9,8 +9,8 @@ from labjudge.judge.explanation.slips.outputs import Output
 from labjudge.judge.explanation.slips.rules import Suite, Undecided
 
 PATTERNS = ("same_output", "values_missing", "values_extra")
-# With fewer, each could be a coincidence.
-_LEAST_TESTS, _LEAST_FAILED = 3, 2
+# With less, each could be a coincidence.
+_LEAST_TESTS, _LEAST_FAILED, _LEAST_SHARE = 3, 2, 1 / 3
 
 
 def pattern_in(outputs: Iterable[Output], suite: Suite) -> Diagnosis | None:
@@ -26,9 +26,9 @@ def _pattern(outputs: Iterable[Output], suite: Suite) -> str | None:
         return "same_output"
     if suite.failed < _LEAST_FAILED:
         return None
-    if all(_leaves_out_values(output.actual, output.expected) for output in outputs):
+    if _leave_out_values((output.actual, output.expected) for output in outputs):
         return "values_missing"
-    if all(_leaves_out_values(output.expected, output.actual) for output in outputs):
+    if _leave_out_values((output.expected, output.actual) for output in outputs):
         return "values_extra"
     return None
 
@@ -43,10 +43,15 @@ def _is_always_the_same(outputs: Iterable[Output], suite: Suite) -> bool:
     return fitting == suite.ran - suite.failed and any(not first.accepts(answers[0], other) for other in answers)
 
 
-def _leaves_out_values(short: str, long: str) -> bool:
-    """A drawing has no values."""
-    some, all_ = short.split(), long.split()
-    return any(map(str.isalnum, short)) and len(some) < len(all_) and _comes_in_order(some, all_)
+def _leave_out_values(pairs: Iterable[tuple[str, str]]) -> bool:
+    """Whether the first of each pair does. A drawing has no values."""
+    kept = whole = 0
+    for short, long in pairs:
+        some, all_ = short.split(), long.split()
+        if not (any(map(str.isalnum, short)) and len(some) < len(all_) and _comes_in_order(some, all_)):
+            return False
+        kept, whole = kept + len(some), whole + len(all_)
+    return kept >= _LEAST_SHARE * whole
 
 
 def _comes_in_order(some: Sequence[str], all_: Sequence[str]) -> bool:
