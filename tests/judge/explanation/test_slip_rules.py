@@ -31,6 +31,7 @@ def diagnosis(checker, answers, printed, inputs=(), look=rules.slips_in):
     [
         (EXACT, ["1 2\n", "3\n"], ["1 2 \n", "3\n"], "spacing", "ends of lines"),
         (EXACT, ["* *\n"], ["* *\n   \n"], "spacing", "hold only spaces"),
+        (EXACT, ["* *\n"], ["* *\n   "], "spacing", "hold only spaces"),
         (EXACT, ["1\n"], ["\n1\n"], "spacing", "empty lines"),
         (Trimmed(), [" *\n**\n"], ["* \n**\n"], "spacing", "start of lines"),
         (EXACT, ["1\t2\n"], ["1 2\n"], "spacing", "other spaces or tabs"),

@@ -11,7 +11,7 @@ from labjudge.judge.explanation.slips.outputs import Output, Repair
 
 # A terminal's escape sequences, control characters, the byte order mark, and bytes that are no UTF-8.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\ufeff\udc80-\udcff]")
-_BLANK_LINE = re.compile(r"(?m)^[ \t]++\n")
+_BLANK_LINE = re.compile(r"(?m)^[ \t]++(?:\n|\Z)")
 _PUNCTUATION = ",;[](){}'\""
 _FULL_STOP = re.compile(r"(?m)[.!]$")
 
