@@ -70,7 +70,7 @@ def test_settings_are_given_and_shown_on_the_courses_clocks(labjudge):
     assert ["problem_settings", "duplicates=once"] in shown
     assert "2027-03-28 23:59 CEST" in labjudge("assignment", "list")
     assert ["deadline", "-"] in rows(labjudge("assignment", "set", "samotnik", "--deadline", "none"))
-    assert ["line_to_change", "True"] in shown
+    assert ["line_to_change", "True"] in rows(labjudge("assignment", "set", "samotnik", "--line-to-change", "on"))
     assert ["line_to_change", "False"] in rows(labjudge("assignment", "set", "samotnik", "--line-to-change", "off"))
 
 
