@@ -41,7 +41,7 @@ def measure() -> list[Row]:
             "submissions to review": partial(course_submissions, db, OPERATOR, "lab", unread),
         }
         scores, *times = medians(partial(class_scores, db, OPERATOR, "lab"), *views.values())
-        listed = "name,album\n" + "".join(f"Made-up Student,{number:06}\n" for number in range(MAX_STUDENTS))
+        listed = "name,album\n" + "".join(f"Made-up Student{number},{number:06}\n" for number in range(MAX_STUDENTS))
         (previewing,) = fastest(partial(import_roster, db, OPERATOR, "lab", "list.csv", listed.encode(), dry_run=True))
     rows = [
         Row(
