@@ -9,15 +9,17 @@ import asyncio
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 READS_AT_ONCE = 2
+# There uploads queue for one lock, and each read that runs beside its holder keeps them all waiting longer.
+READS_AT_ONCE_ON_SQLITE = 1
 # A long export, or a slow client, goes on without its turn.
 TURN_SECONDS = 0.1
 
 
 class ReadsTakeTurns:
-    def __init__(self, app: ASGIApp, turn_seconds: float = TURN_SECONDS) -> None:
+    def __init__(self, app: ASGIApp, turn_seconds: float = TURN_SECONDS, *, sqlite: bool = False) -> None:
         self.app = app
         self._turn_seconds = turn_seconds
-        self._turns = asyncio.Semaphore(READS_AT_ONCE)
+        self._turns = asyncio.Semaphore(READS_AT_ONCE_ON_SQLITE if sqlite else READS_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or scope["path"] == "/healthz":

@@ -80,7 +80,7 @@ def serve(database: "Database", listener: socket.socket, *, worker: bool = True)
 
     configure_logs(database.settings)
     config = uvicorn.Config(
-        WatchingForStalls(ReadsTakeTurns(create_app(database))),
+        WatchingForStalls(ReadsTakeTurns(create_app(database), sqlite=database.sqlite)),
         log_config=None,
         access_log=False,
         proxy_headers=False,  # the application does this, by LABJUDGE_TRUSTED_PROXIES

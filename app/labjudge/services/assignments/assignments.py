@@ -59,6 +59,17 @@ class AssignmentView:
     """They still lead to it."""
 
 
+@dataclass(frozen=True, slots=True)
+class AssignmentHeading:
+    """The fields of an `AssignmentView` that need no standing."""
+
+    slug: str
+    title: str
+    visible: bool
+    withheld: bool
+    results_at: datetime | None
+
+
 def list_assignments(
     db: Db, actor: Actor, course: str, paging: Paging = FIRST_PAGE, lang: Lang = "en"
 ) -> Page[AssignmentView]:
@@ -74,6 +85,13 @@ def get_assignment(db: Db, actor: Actor, course: str, slug: str, lang: Lang = "e
 def assignment_of_submission(db: Db, actor: Actor, submission_id: int, lang: Lang = "en") -> AssignmentView:
     """Also a hidden one, as students may always read their own work."""
     return _views(db, actor, [readable_submission(db, actor, submission_id).assignment], lang)[0]
+
+
+def heading_of_submission(db: Db, actor: Actor, submission_id: int, lang: Lang = "en") -> AssignmentHeading:
+    found = readable_submission(db, actor, submission_id).assignment
+    return AssignmentHeading(
+        found.slug, title_of(found, lang), is_visible(found), is_withheld(found), release_time(found)
+    )
 
 
 def assignments_of(db: Db, course: Course) -> list[Assignment]:

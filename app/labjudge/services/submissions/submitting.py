@@ -38,6 +38,11 @@ _NTH_LATEST = (
     .offset(bindparam("skipped"))
     .limit(1)
 )
+_LAST_OTHER = (
+    select(func.max(Submission.id))
+    .filter_by(assignment_id=bindparam("assignment"), user_id=bindparam("user"), trial=bindparam("trial"))
+    .where((Submission.sha256 != bindparam("sha256")) | Submission.withdrawn)
+)
 _WITH_KEY = select(Submission).where(
     Submission.uploader_id == bindparam("uploader"), Submission.idempotency_key == bindparam("key")
 )
@@ -116,10 +121,8 @@ def submit_for(
 
 def last_other_upload(db: Db, actor: Actor, course: str, slug: str, content: bytes, *, trial: bool) -> int | None:
     """The caller's latest that was another file, or is withdrawn. To send this file after it is no mere repeat."""
-    own = select(func.max(Submission.id)).filter_by(
-        assignment_id=member_assignment(db, actor, course, slug).id, user_id=actor.id, trial=trial
-    )
-    return db.scalar(own.where((Submission.sha256 != hashlib.sha256(content).hexdigest()) | Submission.withdrawn))
+    whose = {"assignment": member_assignment(db, actor, course, slug).id, "user": actor.id, "trial": trial}
+    return db.connection().scalar(_LAST_OTHER, whose | {"sha256": hashlib.sha256(content).hexdigest()})
 
 
 def _prepared(

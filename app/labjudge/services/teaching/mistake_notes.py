@@ -28,13 +28,14 @@ def notes_on(db: Db, actor: Actor, submission_id: int) -> list[NoteView]:
     told_why = actor.is_staff(assignment.course_id) or assignment.feedback is Feedback.FULL
     if submission.run_id is None or not told_why or withheld_from(actor, assignment):
         return []
+    if not (notes := notes_by_key(db, assignment.id)):
+        return []
     told, outputs = db.execute(
         select(RunExplanation.mistake_key, Run.outputs_digest)
         .select_from(Run)
         .outerjoin(RunExplanation, RunExplanation.run_id == Run.id)
         .where(Run.id == submission.run_id)
     ).one()
-    notes = notes_by_key(db, assignment.id)
     reach = Reach(db, assignment.id, notes, Run.outputs_digest == outputs)
     return [note_view(notes[key]) for key in reach.notes_of(Failed(submission.id, told, outputs))]
 

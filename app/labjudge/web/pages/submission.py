@@ -9,7 +9,7 @@ from labjudge.domain.errors import NotFound, Refusal
 from labjudge.domain.messages import say
 from labjudge.languages.registry import LANGUAGES
 from labjudge.services.access import Actor
-from labjudge.services.assignments.assignments import assignment_of_submission, get_assignment
+from labjudge.services.assignments.assignments import assignment_of_submission, get_assignment, heading_of_submission
 from labjudge.services.courses.courses import get_course
 from labjudge.services.paging import EVERYTHING, MAX_OFFSET, Paging
 from labjudge.services.submissions.submissions import (
@@ -48,17 +48,19 @@ def submission_page(
     submission = get_submission(db, actor, submission_id, lang)
     course = get_course(db, actor, submission.course)
     staff = course.role is not Role.STUDENT
+    # Before a deadline a whole class loads this page only to wait, and it is loaded again with the verdict.
+    only_waits = not (submission.report or staff)
+    read_assignment = heading_of_submission if only_waits and not submission.trial else assignment_of_submission
     return render(
         request,
         "submission.html",
         course=course,
-        assignment=assignment_of_submission(db, actor, submission.id, lang),
+        assignment=read_assignment(db, actor, submission.id, lang),
         handed_in=handed_in_as(db, actor, submission.id) if submission.trial else None,
         language=LANGUAGES[submission.language].title,
         staff=actions_context(db, actor, submission, group) if staff else None,
         **_waiting(submission),
-        # Before a deadline a whole class loads this page only to wait, and it is loaded again with the verdict.
-        **(_around_the_report(db, actor, submission) if submission.report or staff else _NOTHING_YET),
+        **(_NOTHING_YET if only_waits else _around_the_report(db, actor, submission)),
     )
 
 
