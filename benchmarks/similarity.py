@@ -15,8 +15,11 @@ from benchmarks.timing import LABJUDGE
 
 CLASS = 1000
 COPIES = 20
-# Its comparison alone, as ours writes no HTML here either.
-_COPYDETECT = """import sys, copydetect
+# Its comparison alone, as ours writes no HTML here either. Left to finish, it would take many minutes.
+PATIENCE = 10
+_COPYDETECT = """import os, signal, sys, copydetect
+signal.signal(signal.SIGPROF, lambda *_: os._exit(0))
+signal.setitimer(signal.ITIMER_PROF, float(sys.argv[2]))
 copydetect.CopyDetector(test_dirs=[sys.argv[1]], extensions=["c"], silent=True, autoopen=False).run()"""
 
 
@@ -32,9 +35,9 @@ def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         small, large = (_write_class(Path(scratch, str(size)), size) for size in (CLASS, 10 * CLASS))
         ours, tenfold = (_run(LABJUDGE, "similar", folder, "--json") for folder in (small, large))
-        theirs = _run(sys.executable, "-c", _COPYDETECT, small)
+        theirs = _run(sys.executable, "-c", _COPYDETECT, small, str(PATIENCE * ours.seconds))
     ratio, growth = ours.seconds / theirs.seconds, tenfold.seconds / ours.seconds
-    peer = f"copydetect: {_in_words(theirs)}"
+    peer = f"copydetect: {_in_words(theirs)}" + ", stopped unfinished" * (theirs.seconds >= PATIENCE * ours.seconds)
     return [
         Row(f"similar, {CLASS} programs", _in_words(ours), peer, f"{ratio:.3f}×", "at most 1×", ratio <= 1),
         Row("ten times as many", _in_words(tenfold), _in_words(ours), f"{growth:.1f}×", "at most 20×", growth <= 20),
