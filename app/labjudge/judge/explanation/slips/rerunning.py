@@ -31,7 +31,8 @@ def find_slips(problem: Problem, runner: Runner, results: Sequence[tuple[Test, T
         minds_extra_text=minds_extra_text(problem.task),
     )
     outputs = _Reruns(problem, runner, failed)
-    return slips_in(outputs, suite) or pattern_in(outputs, suite)
+    # A puzzle has words of its own for what is missing or extra.
+    return slips_in(outputs, suite) or (None if problem.puzzle else pattern_in(outputs, suite))
 
 
 def _answer_text(answer: Produced) -> str:
