@@ -135,3 +135,25 @@ def test_flaws_are_ruled_out_on_shallow_tests_even_if_only_a_deep_one_failed(mon
     monkeypatch.setattr("labjudge.puzzles.samotnik.diagnosis.states_in_place", recorded)
     assert diagnosis(lambda case: undone(case) if case.args != ("3",) else []) is None
     assert max(depths) == 1
+
+
+def crashing_but_for(cases, program):
+    """It passes the tests whose answer is empty, runs `program` on `cases`, and crashes on all others."""
+    every = bundled_cases("samotnik")
+    empty = ("secret/one-move/5-nothing-to-undo", "secret/depth/2-no-pegs", "secret/depth/5-too-many-moves")
+    passed = observe(Samotnik(), {name: every[name] for name in empty}, lambda case: b"", lambda case: b"")
+    return passed + observe(Samotnik(), {name: every[name] for name in cases}, answer, program)
+
+
+@pytest.mark.parametrize(("wrong", "most_searches"), [((), 0), (("secret/depth/4-thirteen-moves",), 20)])
+def test_deep_tests_are_not_searched_for_every_flaw_when_the_shallow_ones_crashed(monkeypatch, wrong, most_searches):
+    deep = []
+
+    def recorded(board, moves, *args, **options):
+        deep.extend([moves] * (moves > 2))
+        return states_in_place(board, moves, *args, **options)
+
+    monkeypatch.setattr("labjudge.puzzles.samotnik.diagnosis.states_in_place", recorded)
+    monkeypatch.setattr("labjudge.puzzles.samotnik.diagnosis.MOST_STEPS", 100_000)
+    assert Samotnik().diagnose(crashing_but_for(wrong, lambda case: b"")) is None
+    assert len(deep) <= most_searches

@@ -13,11 +13,13 @@ from labjudge.domain.verdicts import Verdict
 from labjudge.puzzles.puzzle import Observation, first_failure
 from labjudge.puzzles.samotnik.board import HOLE, PEG, SPACE, Board, board_of, moves_of
 from labjudge.puzzles.samotnik.checking import Duplicates, each_once, output_digest, pegs_digest
-from labjudge.puzzles.samotnik.moves import DIRECTIONS, TRUE_RULES, Rules, states, states_in_place
+from labjudge.puzzles.samotnik.moves import DIRECTIONS, TRUE_RULES, Effort, Rules, states, states_in_place
 from labjudge.puzzles.samotnik.reading import spelled
 
 # No program prints more boards than this within 16 MiB. A flaw that would is ruled out, and so costs little time.
 MOST_SEQUENCES = 400_000
+# For all flaws together. If a program crashed on the shallow tests, hundreds of flaws are left to try on the deep ones.
+MOST_STEPS = 1_500_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,16 @@ def diagnose(observations: Sequence[Observation], duplicates: Duplicates) -> Dia
     if failed and failed.slip:
         return Diagnosis(failed.slip, Message(f"samotnik.{failed.slip}"), failed.name)
     ended = [seen for seen in observations if seen.result.verdict.ran_to_its_end]
+    if all(seen.result.verdict is Verdict.ACCEPTED for seen in ended):
+        return None
     # Shallow tests rule out nearly every flaw at no cost, while a flawed search of a deep one may be huge.
     ended.sort(key=lambda seen: (moves_of(seen.case), seen.result.verdict is Verdict.ACCEPTED))
     fitting: list[Diagnosis] = []
+    effort = Effort()
     for flaw in flaws(duplicates):
-        if (hint := Diagnosis(flaw.code, flaw.message)) not in fitting and _explains(flaw, ended, duplicates):
+        if effort.steps > MOST_STEPS:  # a flaw that is not tried might fit too
+            return None
+        if (hint := Diagnosis(flaw.code, flaw.message)) not in fitting and _explains(flaw, ended, duplicates, effort):
             fitting.append(hint)
     return fitting[0] if len(fitting) == 1 else None
 
@@ -90,13 +97,14 @@ def _off_board_in_place(once: bool) -> Iterator[Flaw]:
                 yield Flaw("off_board", message, replace(rules, directions=order), once=once, search=search)
 
 
-def _explains(flaw: Flaw, ended: Sequence[Observation], duplicates: Duplicates) -> bool:
+def _explains(flaw: Flaw, ended: Sequence[Observation], duplicates: Duplicates, effort: Effort) -> bool:
     shows = False
     for seen in ended:
         moves = moves_of(seen.case)
         if flaw.extra_moves and moves == 0:
             continue
-        found = flaw.search(board_of(seen.case), moves + flaw.extra_moves, flaw.rules, most=MOST_SEQUENCES)
+        depth = moves + flaw.extra_moves
+        found = flaw.search(board_of(seen.case), depth, flaw.rules, most=MOST_SEQUENCES, effort=effort)
         if found is None:
             return False
         predicted = each_once(found) if flaw.once else found

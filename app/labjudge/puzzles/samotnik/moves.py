@@ -43,10 +43,20 @@ class Rules:
 TRUE_RULES = Rules()
 
 
-def states(board: Board, moves: int, rules: Rules = TRUE_RULES, *, most: int) -> Counter[Board] | None:
+@dataclass(slots=True)
+class Effort:
+    """Counts the steps of the searches that it is given to."""
+
+    steps: int = 0
+
+
+def states(
+    board: Board, moves: int, rules: Rules = TRUE_RULES, *, most: int, effort: Effort | None = None
+) -> Counter[Board] | None:
     """Each with the number of sequences that reach it. None if some depth has more than `most` sequences."""
     start = _with_margin(board, rules.margin)
     layer = Counter([start])
+    effort = effort or Effort()
     for _ in range(moves):
         following: Counter[bytes] = Counter()
         sequences = 0
@@ -54,6 +64,7 @@ def states(board: Board, moves: int, rules: Rules = TRUE_RULES, *, most: int) ->
             for stepped in _steps(grid, start, rules):
                 following[stepped] = following.get(stepped, 0) + count
                 sequences += count
+                effort.steps += 1
             if sequences > most:
                 return None
         if not (layer := following):
@@ -62,7 +73,7 @@ def states(board: Board, moves: int, rules: Rules = TRUE_RULES, *, most: int) ->
 
 
 def states_in_place(
-    board: Board, moves: int, rules: Rules, *, directions_first: bool, most: int
+    board: Board, moves: int, rules: Rules, *, directions_first: bool, most: int, effort: Effort
 ) -> Counter[Board] | None:
     """For a program that changes one grid and afterwards writes holes back, whatever the cells held before.
 
@@ -90,6 +101,7 @@ def states_in_place(
                 grid[peg], grid[between], grid[far] = peg_cell, hole, hole
 
     undo(places_of(bytes(grid), PEG), moves)
+    effort.steps += most - budget
     return _without_margin(reached, []) if budget >= 0 else None
 
 
