@@ -58,15 +58,16 @@ def verify_id_token(token: str, *, keys_url: str, issuer: str, client_id: str, n
     for flaw, passed in checks.items():
         if not passed:
             raise BadToken(flaw)
-    refuse_long_identifier(subject)
-    if not is_subject(subject):
+    if not is_usable_identifier(subject):
         raise BadToken("subject")
     return claims
 
 
-def refuse_long_identifier(value: object) -> None:
+def is_usable_identifier(value: object) -> bool:
+    """Of one that a provider sent. If its length is what is wrong, that is refused by name."""
     if isinstance(value, str) and len(value) > MAX_SUBJECT:
         raise Refusal("campus.identifier_too_long", identifier=shown(value), limit=MAX_SUBJECT)
+    return is_subject(value)
 
 
 def is_subject(value: object) -> bool:

@@ -16,7 +16,7 @@ from labjudge.db.tables.people import User
 from labjudge.domain.errors import Conflict, Refusal, TooLarge
 from labjudge.domain.messages import Lang, Message, say
 from labjudge.services.access import Actor, find_user, managed_course
-from labjudge.services.campus.id_tokens import is_subject, refuse_long_identifier
+from labjudge.services.campus.id_tokens import is_usable_identifier
 from labjudge.services.campus.lti import vocabulary
 from labjudge.services.campus.lti.calls import Service
 from labjudge.services.campus.lti.course_links import linked
@@ -103,8 +103,8 @@ def _students(db: Db, link: CourseLink) -> list[Person]:
     people: dict[str, Person] = {}
     for page in Service(db, link.platform, vocabulary.MEMBERS_SCOPE).pages(link.members_url, _MEDIA_TYPE):
         for member in parsed(_Members, page).members:
-            refuse_long_identifier(member.user_id)
-            if member.status == "Active" and vocabulary.is_student(member.roles) and is_subject(member.user_id):
+            is_active_student = member.status == "Active" and vocabulary.is_student(member.roles)
+            if is_active_student and is_usable_identifier(member.user_id):
                 people[member.user_id] = person_from(member.user_id, member.model_dump(), member.lis_person_sourcedid)
         if len(people) > MAX_STUDENTS:
             raise TooLarge("classlist.too_many", file=link.platform.name, limit=MAX_STUDENTS)

@@ -16,7 +16,7 @@ from labjudge.db.database import Db
 from labjudge.db.tables.lti import Platform
 from labjudge.domain.errors import Forbidden, NotFound, Refusal
 from labjudge.services.campus import handshakes
-from labjudge.services.campus.id_tokens import is_subject, refuse_long_identifier, verify_id_token
+from labjudge.services.campus.id_tokens import is_usable_identifier, verify_id_token
 from labjudge.services.campus.lti import vocabulary
 from labjudge.services.campus.lti.people import Person, person_from
 from labjudge.services.campus.lti.platforms import own_address
@@ -109,8 +109,7 @@ def _read(platform: Platform, claims: dict[str, Any]) -> Launch:
     if claims.get(CLAIM + "version") != vocabulary.VERSION:
         raise Refusal("lti.missing", what="version")
     context, grades = _part(claims, CLAIM + "context"), _part(claims, vocabulary.GRADES_CLAIM)
-    refuse_long_identifier(context.get("id"))
-    if not is_subject(context.get("id")):
+    if not is_usable_identifier(context.get("id")):
         raise Refusal("lti.missing", what="context")
     listed = claims.get(CLAIM + "roles")
     roles = [str(role) for role in listed] if isinstance(listed, list) else []
