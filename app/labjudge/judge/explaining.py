@@ -13,9 +13,9 @@ from labjudge.judge.explanation.hints import matching_hint
 from labjudge.judge.explanation.loops import endless_loop
 from labjudge.judge.explanation.lost_output import lost_output
 from labjudge.judge.explanation.search import Search
-from labjudge.judge.explanation.slips.patterns import PATTERNS
-from labjudge.judge.explanation.slips.rerunning import find_slips
-from labjudge.judge.explanation.slips.rules import named_slips
+from labjudge.judge.explanation.slips.patterns import pattern_in
+from labjudge.judge.explanation.slips.rerunning import suite_of
+from labjudge.judge.explanation.slips.rules import named_slips, slips_in
 from labjudge.judge.faults import describe
 from labjudge.judge.format_errors import revised_example, was_revised
 from labjudge.languages.running import Runner
@@ -61,17 +61,25 @@ def _step_by_step(problem: Problem, source: Source, report: Report, line_to_chan
     if not program:
         return
     with problem.task.runner(program) as runner:
-        yield (found := replace(found, diagnosis=found.diagnosis or find_slips(problem, runner, results)))
+        slip, pattern = (found.diagnosis, None) if found.diagnosis else _slip_or_pattern(problem, runner, results)
+        yield (found := replace(found, diagnosis=slip or pattern))
         yield (found := _with_counterexample(found, problem, runner, results))
 
     misbehaving = misbehaving_lines(problem, source, results, found.counterexample)
     yield (found := replace(found, findings=misbehaving or found.findings))
-    explained = bool(found.findings or (found.diagnosis and found.diagnosis.code not in PATTERNS))
+    explained = bool(found.findings or slip)  # a pattern only points the way
     # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
     if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
         yield (found := replace(found, findings=(loop,)))
     if line_to_change and not any(map(_was_asleep, report.tests)):
         yield replace(found, findings=found.findings + lines_to_change(problem, source, report, explained=explained))
+
+
+def _slip_or_pattern(problem: Problem, runner: Runner, results: Results) -> tuple[Diagnosis | None, Diagnosis | None]:
+    """At most one of them. A puzzle gets no pattern, as it has words of its own for what is missing or extra."""
+    suite = suite_of(problem, runner, results)
+    slip = slips_in(suite) if suite else None
+    return slip, (pattern_in(suite) if suite and not slip and not problem.puzzle else None)
 
 
 def _was_asleep(result: TestResult) -> bool:

@@ -10,7 +10,7 @@ from labjudge.checkers.trimmed import Trimmed
 from labjudge.checkers.unordered import UnorderedBlocks, UnorderedLines
 from labjudge.judge.comparing import comparison
 from labjudge.judge.explanation.slips import rules
-from labjudge.judge.explanation.slips.outputs import Output
+from labjudge.judge.explanation.slips.outputs import Output, Suite
 from labjudge.judge.explanation.slips.patterns import pattern_in
 from labjudge.problems.tasks.task import Task
 
@@ -22,8 +22,8 @@ def diagnosis(checker, answers, printed, inputs=(), look=rules.slips_in):
     accepts = comparison(Task(), checker)
     outputs = [Output(*pair, accepts) for pair in zip(answers, printed, strict=True)]
     failed = [output for output in outputs if not output.is_right]
-    suite = rules.Suite(lambda: inputs, lambda: answers, len(answers), len(failed))
-    return look(failed, suite) if failed else None
+    suite = Suite(failed, lambda: inputs, lambda: answers, len(answers), len(failed))
+    return look(suite) if failed else None
 
 
 @pytest.mark.parametrize(
@@ -127,9 +127,18 @@ def test_a_number_of_a_million_digits_is_just_wrong():
     assert diagnosis(TOKENS, ["1.5\n"], ["9" * 1_000_010 + ".55\n"]) is None
 
 
-def test_beyond_the_budget_nothing_is_named(monkeypatch):
-    monkeypatch.setattr(rules, "BUDGET", 10)
-    assert diagnosis(EXACT, ["1 2\n"], ["1 2 \n"]) is None
+@pytest.mark.parametrize(
+    ("answers", "printed", "look"),
+    [
+        (["1 2\n"], ["1 2 \n"], rules.slips_in),
+        (["1 0 2\n", "0 5\n"], ["1 2\n", "5\n"], pattern_in),
+        (["1\n", *["0\n"] * 9], ["0\n"] * 10, pattern_in),
+    ],
+)
+def test_beyond_the_budget_nothing_is_named(monkeypatch, answers, printed, look):
+    assert diagnosis(EXACT, answers, printed, look=look)
+    monkeypatch.setattr("labjudge.judge.explanation.slips.outputs.BUDGET", 10)
+    assert diagnosis(EXACT, answers, printed, look=look) is None
 
 
 PIECES = [b"1", b"0", b".", b",", b"-", b"e", b"9999", b" ", b"\n", b"a", b":", b"\xff", b"\0", "²İ".encode()]

@@ -5,42 +5,40 @@ from contextlib import suppress
 
 from labjudge.domain.messages import say
 from labjudge.domain.reports import Diagnosis
-from labjudge.judge.explanation.slips.outputs import Output
-from labjudge.judge.explanation.slips.rules import Suite, Undecided
+from labjudge.judge.explanation.slips.outputs import Reading, Suite, Undecided
 
-PATTERNS = ("same_output", "values_missing", "values_extra")
 # With less, each could be a coincidence.
 _LEAST_TESTS, _LEAST_FAILED, _LEAST_SHARE = 3, 2, 1 / 3
 
 
-def pattern_in(outputs: Iterable[Output], suite: Suite) -> Diagnosis | None:
-    """`outputs` are those of the failed tests."""
+def pattern_in(suite: Suite) -> Diagnosis | None:
     with suppress(Undecided):
-        if code := _pattern(outputs, suite):
+        if code := _pattern(suite, Reading(suite)):
             return Diagnosis(code, say(f"slips.{code}"))
     return None
 
 
-def _pattern(outputs: Iterable[Output], suite: Suite) -> str | None:
-    if suite.ran >= _LEAST_TESTS and _is_always_the_same(outputs, suite):
+def _pattern(suite: Suite, reading: Reading) -> str | None:
+    if suite.ran >= _LEAST_TESTS and _is_always_the_same(suite, reading):
         return "same_output"
     if suite.failed < _LEAST_FAILED:
         return None
-    if _leave_out_values((output.actual, output.expected) for output in outputs):
+    if _leave_out_values((output.actual, output.expected) for output in reading.outputs()):
         return "values_missing"
-    if _leave_out_values((output.expected, output.actual) for output in outputs):
+    if _leave_out_values((output.expected, output.actual) for output in reading.outputs()):
         return "values_extra"
     return None
 
 
-def _is_always_the_same(outputs: Iterable[Output], suite: Suite) -> bool:
+def _is_always_the_same(suite: Suite, reading: Reading) -> bool:
     """The passed tests are not run again: that output must be the answer to just as many."""
-    first = next(iter(outputs))
-    if any(output.actual != first.actual for output in outputs):
+    first = next(reading.outputs())
+    if any(output.actual != first.actual for output in reading.outputs()):
         return False
-    answers = list(suite.answers())
-    fitting = sum(first.accepts(answer, first.actual) for answer in answers)
-    return fitting == suite.ran - suite.failed and any(not first.accepts(answers[0], other) for other in answers)
+    fitting = sum(first.accepts(answer, first.actual) for answer in reading.answers_beside(first.actual))
+    one = next(iter(suite.answers()))
+    answers_differ = (not first.accepts(one, other) for other in reading.answers_beside(one))
+    return fitting == suite.ran - suite.failed and any(answers_differ)
 
 
 def _leave_out_values(pairs: Iterable[tuple[str, str]]) -> bool:

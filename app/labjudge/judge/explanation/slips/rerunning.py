@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from labjudge.checkers.extra_text import as_text, given_text
 from labjudge.domain.cases import Produced
-from labjudge.domain.reports import Diagnosis, TestResult
+from labjudge.domain.reports import TestResult
 from labjudge.judge.comparing import compared_texts, comparison, minds_extra_text
-from labjudge.judge.explanation.slips.outputs import Output
-from labjudge.judge.explanation.slips.patterns import pattern_in
-from labjudge.judge.explanation.slips.rules import Suite, Undecided, slips_in
+from labjudge.judge.explanation.slips.outputs import Output, Suite, Undecided
 from labjudge.languages.running import Runner
 from labjudge.problems.problem import Problem, Test
 from labjudge.problems.tasks.writing import FILE_SLIPS
@@ -16,23 +14,21 @@ from labjudge.problems.tasks.writing import FILE_SLIPS
 MAX_RERUN_MS = 30_000
 
 
-def find_slips(problem: Problem, runner: Runner, results: Sequence[tuple[Test, TestResult]]) -> Diagnosis | None:
-    """No slip explains a crash or an exceeded limit."""
+def suite_of(problem: Problem, runner: Runner, results: Sequence[tuple[Test, TestResult]]) -> Suite | None:
+    """None unless every failure is one of text. No output explains a crash or an exceeded limit."""
     failed = [(test, result) for test, result in results if result.verdict.is_failure]
     if not all(result.verdict.ran_to_its_end and comparison(problem.task, test.checker) for test, result in failed):
         return None
     if any(result.slip in FILE_SLIPS for _, result in failed):
         return None
-    suite = Suite(
+    return Suite(
+        outputs=_Reruns(problem, runner, failed),
         inputs=lambda: (given_text(test.case()) for test, _ in results),
         answers=lambda: (_answer_text(problem.answers.to(test)) for test, _ in results),
         ran=len(results),
         failed=len(failed),
         minds_extra_text=minds_extra_text(problem.task),
     )
-    outputs = _Reruns(problem, runner, failed)
-    # A puzzle has words of its own for what is missing or extra.
-    return slips_in(outputs, suite) or (None if problem.puzzle else pattern_in(outputs, suite))
 
 
 def _answer_text(answer: Produced) -> str:

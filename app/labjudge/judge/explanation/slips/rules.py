@@ -1,8 +1,7 @@
 """Finds the fewest slips that explain every failed test."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import chain, combinations, product
 
@@ -10,44 +9,25 @@ from labjudge.checkers.extra_text import WAYS, Removals, cleaned, words_of
 from labjudge.domain.messages import Message, say
 from labjudge.domain.reports import Diagnosis
 from labjudge.judge.explanation.slips import repairs
-from labjudge.judge.explanation.slips.outputs import Output
+from labjudge.judge.explanation.slips.outputs import Reading, Suite, Undecided
 from labjudge.judge.explanation.slips.repairs import Slip
 from labjudge.judge.explanation.slips.wording import differs_in_wording
 
 MOST_SLIPS = 3
-# Characters looked at, so that the result does not depend on the machine.
-BUDGET = 30_000_000
 
 # In the order in which they are undone. Of several, the first gives the code.
 _KINDS = (repairs.UNPRINTABLE, repairs.NUMBER_FORMAT, repairs.LETTER_CASE, repairs.PUNCTUATION, repairs.SPACING)
 
 
-class Undecided(Exception):
-    """The outputs cannot all be looked at, so no slip is named."""
-
-
-@dataclass(frozen=True, slots=True)
-class Suite:
-    """All tests that ran, passed or not."""
-
-    inputs: Callable[[], Iterable[str]]
-    answers: Callable[[], Iterable[str]]
-    ran: int
-    failed: int
-    minds_extra_text: bool = True
-    """If not, prompts do no harm, and text that comes with the answer itself is told of in other words."""
-
-
-def slips_in(outputs: Iterable[Output], suite: Suite) -> Diagnosis | None:
-    """`outputs` are those of the failed tests, and are gone through many times."""
+def slips_in(suite: Suite) -> Diagnosis | None:
     with suppress(Undecided):
-        return _Rules(outputs, suite).diagnosis()
+        return _Rules(suite).diagnosis()
     return None
 
 
 class _Rules:
-    def __init__(self, outputs: Iterable[Output], suite: Suite) -> None:
-        self._all, self._suite, self._budget = outputs, suite, BUDGET
+    def __init__(self, suite: Suite) -> None:
+        self._suite, self._outputs = suite, Reading(suite).outputs
         self._all_failed = suite.failed == suite.ran
 
     def diagnosis(self) -> Diagnosis | None:
@@ -96,13 +76,6 @@ class _Rules:
     @cached_property
     def _known_words(self) -> set[str]:
         return {word for text in chain(self._suite.inputs(), self._suite.answers()) for word in words_of(text)}
-
-    def _outputs(self) -> Iterator[Output]:
-        for output in self._all:
-            self._budget -= len(output.expected) + len(output.actual)
-            if self._budget < 0:
-                raise Undecided
-            yield output
 
 
 def _choices(count: int) -> list[tuple[Slip, ...]]:
