@@ -67,6 +67,7 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
             "uninitialised",
             "`scanf` in line 2 fills only as much of it as it reads",
         ),
+        (c("char s[20]; while ((s[x] = getchar()) != 42) x++;"), "out_of_bounds", "Before you enlarge it"),
         (c("int *p = 0; *p = 1;"), "bad_pointer", "uses a null pointer"),
         (c('sscanf("1", "%d", x);'), "bad_pointer", "it needs its address: `&x`"),
         (c("x = y * 2000000000;"), "overflow", "`2 * 2000000000`, which does not fit in `int`"),

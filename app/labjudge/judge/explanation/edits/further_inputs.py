@@ -87,15 +87,13 @@ def further_inputs(problem: Problem, model: Test) -> list[Trial]:
 
 
 def bolder_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
-    """Longer words, other digits, larger numbers, and ended last lines. A generator or a puzzle knows better."""
+    """Longer words, other digits and larger numbers. A generator or a puzzle knows better."""
     if problem.inputs:
         return []
     tests = [trial.case for trial in small_tests(problem, problem.tests)]
     longer = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
     offered = chain(longer, with_other_digits(tests), with_larger_numbers(tests))
-    cases = (case for case in offered if _may_be_valid(problem, case))
-    ended = [trial for trial in otherwise_ended(problem, model) if trial.case.stdin.endswith(b"\n")]
-    return [*_answered(problem, cases, model), *ended]
+    return list(_answered(problem, (case for case in offered if _may_be_valid(problem, case)), model))
 
 
 def otherwise_ended(problem: Problem, model: Test) -> list[Trial]:

@@ -1,10 +1,11 @@
 """Whether an edited program is right, and not just lucky."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
-from labjudge.domain.cases import Produced
+from labjudge.domain.cases import Case
 from labjudge.domain.verdicts import Verdict
 from labjudge.judge.explanation.checked import runs_clean
 from labjudge.judge.explanation.edits.budget import MAX_PROOFS
@@ -16,18 +17,23 @@ from labjudge.problems.problem import Problem, Test
 _SAMPLED = 20
 
 
+class _Outcome(NamedTuple):
+    passes: bool
+    ends_its_line: bool
+
+
 class Prover:
     def __init__(self, problem: Problem, tests: Sequence[Test], further: Sequence[Trial]) -> None:
         """`tests` are all of the problem's, the most telling first."""
         self._problem, self._tests, self._further = problem, tests, further
-        self._otherwise_ended: Sequence[Trial] = ()
+        self._expects_two_edits = False
         self.proofs_left = MAX_PROOFS
         self.refutations: list[Trial] = []
         """The further inputs that exposed an edit. They will probably expose its kin."""
 
     def expect_two_edits(self) -> None:
         """One can make up for the other's harm, as by printing a line end that the other leaves in a string."""
-        self._otherwise_ended = otherwise_ended(self._problem, self._problem.tests[0])
+        self._expects_two_edits = True
 
     def proves(self, edited: Source) -> bool:
         """It is built and run as if it had been handed in."""
@@ -37,32 +43,49 @@ class Prover:
         if program is None:
             return False
         with task.runner(program) as runner:
-            if self._otherwise_ended and not self._ends_alike(runner):
+            judged = self._judging_once(runner)
+            otherwise = self._otherwise_ended if self._expects_two_edits else []
+            if otherwise and not _ends_alike(judged, [*otherwise, *self._further[:_SAMPLED]]):
                 return False
-            further = chain(self._otherwise_ended, self._further, self._bolder)
-            if refutation := next((trial for trial in further if not self._passes(runner, trial)), None):
+            further = chain(otherwise, self._further, self._bolder)
+            if refutation := next((trial for trial in further if not judged(trial).passes), None):
                 self.refutations.append(refutation)
                 return False
-            if not all(self._passes(runner, trial_of(self._problem, test)) for test in self._tests):
+            if not all(self._judged(runner, trial_of(self._problem, test)).passes for test in self._tests):
                 return False
         return runs_clean(self._problem, edited, self._tests, [trial.case for trial in self._bolder])
 
     @cached_property
+    def _otherwise_ended(self) -> list[Trial]:
+        return otherwise_ended(self._problem, self._tests[0])
+
+    @cached_property
     def _bolder(self) -> list[Trial]:
-        return bolder_inputs(self._problem, self._tests[0], self._further)
+        """With the tests that have gained a last line end, which any statement allows."""
+        ended = (
+            [] if self._problem.inputs else [each for each in self._otherwise_ended if _ends_a_line(each.case.stdin)]
+        )
+        return [*bolder_inputs(self._problem, self._tests[0], self._further), *ended]
 
-    def _ends_alike(self, runner: Runner) -> bool:
-        """Checkers forgive a missing last line end. One that comes and goes is there by accident."""
-        trials = [
-            trial for trial in (*self._otherwise_ended, *self._further[:_SAMPLED]) if _ends_its_line(trial.expected)
-        ]
-        runs = (self._problem.task.run(runner, trial.case, trial.limits) for trial in trials)
-        return len({_ends_its_line(run.produced) for run in runs}) <= 1
+    def _judging_once(self, runner: Runner) -> Callable[[Trial], _Outcome]:
+        outcomes: dict[Case, _Outcome] = {}
 
-    def _passes(self, runner: Runner, trial: Trial) -> bool:
-        judged = self._problem.task.judge(runner, trial.case, trial.expected, trial.limits, trial.checker)
-        return judged.check.verdict is Verdict.ACCEPTED
+        def judged(trial: Trial) -> _Outcome:
+            if trial.case not in outcomes:
+                outcomes[trial.case] = self._judged(runner, trial)
+            return outcomes[trial.case]
+
+        return judged
+
+    def _judged(self, runner: Runner, trial: Trial) -> _Outcome:
+        run = self._problem.task.judge(runner, trial.case, trial.expected, trial.limits, trial.checker)
+        return _Outcome(run.check.verdict is Verdict.ACCEPTED, _ends_a_line(run.execution.produced.stdout))
 
 
-def _ends_its_line(produced: Produced) -> bool:
-    return produced.stdout.endswith(b"\n")
+def _ends_alike(judged: Callable[[Trial], _Outcome], trials: Sequence[Trial]) -> bool:
+    """Checkers forgive a missing last line end. One that comes and goes is there by accident."""
+    return len({judged(trial).ends_its_line for trial in trials if _ends_a_line(trial.expected.stdout)}) <= 1
+
+
+def _ends_a_line(text: bytes) -> bool:
+    return text.endswith(b"\n")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from random import Random
 
 from labjudge.domain.cases import Case
@@ -16,7 +15,7 @@ _LENGTHS = (2, 3, 4, 6, 9, 12, 12, 12, 12, 12)
 _LARGEST = 32_000
 _FACTOR, _LARGER = 8, 10
 _ONE_NUMBER = re.compile(rb"(\d{1,9})(\s*)")
-_TEXT = re.compile(rb"(?<!\S)(?:[A-Za-z]{2,}|[0-9]{12,})(?!\S)")
+_TEXT = re.compile(rb"(?<!\S)[A-Za-z]{2,}(?!\S)|" + _DIGITS.pattern)
 
 
 def with_longer_words(cases: Iterable[Case], tests: Sequence[Case]) -> Iterator[Case]:
@@ -29,7 +28,7 @@ def with_longer_words(cases: Iterable[Case], tests: Sequence[Case]) -> Iterator[
     for case in cases:
         times = _LONGEST_LINE // max(1, *map(len, case.stdin.split(b"\n")))
         if times > 1 and _TEXT.search(case.stdin):
-            yield replace(case, stdin=_TEXT.sub(rb"\g<0>" * times, case.stdin))
+            yield case.with_stdin(_TEXT.sub(rb"\g<0>" * times, case.stdin))
 
 
 def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
@@ -39,7 +38,7 @@ def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
         model = dice.choice(models)
         first, *rest = _DIGITS.split(model.stdin)
         drawn = (b"%d" % dice.randrange(10 ** (length - 1), 10**length) + after for after in rest)
-        yield replace(model, stdin=first + b"".join(drawn))
+        yield model.with_stdin(first + b"".join(drawn))
 
 
 def with_larger_numbers(tests: Sequence[Case]) -> Iterator[Case]:
@@ -49,10 +48,10 @@ def with_larger_numbers(tests: Sequence[Case]) -> Iterator[Case]:
     if len(found) == len(tests) and LEAST_RANGE < most < _LARGEST:
         dice = Random(0)
         for _ in range(_LARGER):
-            yield replace(tests[0], stdin=b"%d" % dice.randint(most, min(_FACTOR * most, _LARGEST)) + found[0][2])
+            yield tests[0].with_stdin(b"%d" % dice.randint(most, min(_FACTOR * most, _LARGEST)) + found[0][2])
 
 
 def with_another_ending(case: Case) -> Case:
     """Without its last line end, or with one if it has none."""
     ends_its_line = case.stdin.endswith(b"\n")
-    return replace(case, stdin=case.stdin[:-1] if ends_its_line else case.stdin + b"\n")
+    return case.with_stdin(case.stdin[:-1] if ends_its_line else case.stdin + b"\n")

@@ -48,5 +48,6 @@ def _with_text(case: Case, text: str) -> Case:
     old, new = _data_of(case), text.encode(errors="surrogateescape")
     if not old:
         return replace(case, args=tuple(text.split("\n")))
-    files = tuple((name, new if content == old else content) for name, content in case.files)
-    return replace(case, stdin=new if case.stdin else b"", files=files)
+    if case.stdin:
+        return case.with_stdin(new)
+    return replace(case, files=tuple((name, new if content == old else content) for name, content in case.files))
