@@ -95,7 +95,8 @@ def _fate(name: str, mutant: Mutant) -> Fate:
     if (diagnosis := explanation.diagnosis) is None:
         return Fate(True, report.verdict, shown)
     if name == "hanoi":
-        [case] = (test.case() for test in problem.tests if test.name == diagnosis.test)
+        read_off = (test.case() for test in problem.tests if test.name == diagnosis.test)
+        case = next(read_off, None) or explanation.counterexample.case()
         true = is_true_of_hanoi(diagnosis, case, output_of(program, case))
     else:
         true = is_true_of_samotnik(diagnosis, ((case, output_of(program, case)) for case in _inputs(name)))

@@ -54,7 +54,7 @@ def _boards(board: str, moves: int, jumps: list[tuple[int, int]], near: str, far
 
 
 def is_true_of_hanoi(diagnosis: Diagnosis, case: Case, output: bytes) -> bool:
-    """On the test that the diagnosis was read off."""
+    """On the input that the diagnosis is told of."""
     disks, source, target = case.args
     peg_of = [source] * int(disks)  # the smallest disk first
     moves = [line.split(" --> ") for line in output.decode().splitlines()]
