@@ -63,3 +63,16 @@ def test_bad_input_is_named(command_line, folder):
     ):
         status, output, errors = command_line("similar", *words)
         assert (status, output, cause in errors) == (2, "", True)
+
+
+def test_a_figure_with_no_passage_behind_it_is_called_weak(command_line, tmp_path):
+    programs = {
+        "a.py": "temperatures = input()\nprint('The warmest day')\n",
+        "b.py": "for temperatures in range(3):\n    raise SystemExit('The warmest day')\n",
+        "c.py": "while True:\n    pass\n",
+    }
+    (tmp_path / "class").mkdir()
+    for name, text in programs.items():
+        (tmp_path / "class" / name).write_text(text)
+    assert command_line("similar", tmp_path / "class", "--html", tmp_path / "r.html")[0] == 0
+    assert "weak evidence" in (tmp_path / "r.html").read_text()
