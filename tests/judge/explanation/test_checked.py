@@ -87,6 +87,7 @@ OUTSIDE = "Line 3 writes `a[2]`, but `a` has 2 elements: the last is `a[1]`."
         (("a.pas", "procedure p;\nvar s: longint;\nbegin writeln(s) end; begin p end."), "uninitialised", "`s` is"),
         (("a.py", "a = [0, 0]\ni = 1\na[i + 1] = a[i]\n"), "exception", OUTSIDE),
         (("a.py", "a = 7\nb = 0\nprint(a // b)\n"), "exception", "At that moment: `a = 7`, `b = 0`."),
+        (("a.py", "a = [[100] * 7] * 7\n\na - 1\n"), "exception", "[100, 100, 100, 100, 100,...`."),
         (java("int[] a = new int[2]; int i = 2; a[i] = 1;"), "exception", OUTSIDE),
     ],
 )

@@ -19,6 +19,10 @@ def report_values(kind: type[BaseException], error: BaseException, trace: Traceb
                 raise ValueError
         return eval(ast.unparse(node), frame.f_globals, dict(frame.f_locals))
 
+    def briefly(value: object) -> str:
+        written = reprlib.repr(value)
+        return written if len(written) <= 100 else written[:100] + "..."
+
     def failed_code(at: TracebackType) -> str:
         code = at.tb_frame.f_code
         line, last, start, end = next(itertools.islice(code.co_positions(), at.tb_lasti // 2, None))
@@ -35,7 +39,7 @@ def report_values(kind: type[BaseException], error: BaseException, trace: Traceb
             names = dict.fromkeys(part.id for part in ast.walk(statement) if isinstance(part, ast.Name))
             plain = (int, float, str, list, tuple, dict, set, type(None))
             shown = [name for name in names if name in known and isinstance(known[name], plain)]
-            told["values"] = [f"`{name} = {reprlib.repr(known[name])[:100]}`" for name in shown[:4]]
+            told["values"] = [f"`{name} = {briefly(known[name])}`" for name in shown[:4]]
             node = statement.value if isinstance(statement, ast.Expr) else None
             if kind is IndexError and at.tb_next is None and isinstance(node, ast.Subscript):
                 sequence, index = value_of(node.value, frame), value_of(node.slice, frame)
