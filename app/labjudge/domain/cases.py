@@ -1,6 +1,6 @@
 """What a program is given for one run, and what it gives back."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,11 +11,6 @@ class Case:
     """Name and content of each file in the working folder."""
     test: str = field(default="", compare=False)
     """The test that it comes from, in a problem whose interactor is told more about each."""
-
-    def with_stdin(self, stdin: bytes) -> "Case":
-        """A file that holds the same as standard input, as a problem's `input_file` does, changes with it."""
-        twinned = tuple((name, stdin if self.stdin and held == self.stdin else held) for name, held in self.files)
-        return replace(self, stdin=stdin, files=twinned)
 
 
 @dataclass(frozen=True, slots=True)

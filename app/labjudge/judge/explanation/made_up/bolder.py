@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from labjudge.domain.cases import Case
+from labjudge.judge.explanation.made_up.inputs import with_data
 from labjudge.judge.explanation.made_up.values import LEAST_RANGE
 
 # A beginner's buffer usually holds a terminal's line.
@@ -28,7 +29,7 @@ def with_longer_words(cases: Iterable[Case], tests: Sequence[Case]) -> Iterator[
     for case in cases:
         times = _LONGEST_LINE // max(1, *map(len, case.stdin.split(b"\n")))
         if times > 1 and _TEXT.search(case.stdin):
-            yield case.with_stdin(_TEXT.sub(rb"\g<0>" * times, case.stdin))
+            yield with_data(case, _TEXT.sub(rb"\g<0>" * times, case.stdin))
 
 
 def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
@@ -38,7 +39,7 @@ def with_other_digits(tests: Sequence[Case]) -> Iterator[Case]:
         model = dice.choice(models)
         first, *rest = _DIGITS.split(model.stdin)
         drawn = (b"%d" % dice.randrange(10 ** (length - 1), 10**length) + after for after in rest)
-        yield model.with_stdin(first + b"".join(drawn))
+        yield with_data(model, first + b"".join(drawn))
 
 
 def with_larger_numbers(tests: Sequence[Case]) -> Iterator[Case]:
@@ -48,10 +49,10 @@ def with_larger_numbers(tests: Sequence[Case]) -> Iterator[Case]:
     if len(found) == len(tests) and LEAST_RANGE < most < _LARGEST:
         dice = Random(0)
         for _ in range(_LARGER):
-            yield tests[0].with_stdin(b"%d" % dice.randint(most, min(_FACTOR * most, _LARGEST)) + found[0][2])
+            yield with_data(tests[0], b"%d" % dice.randint(most, min(_FACTOR * most, _LARGEST)) + found[0][2])
 
 
 def with_another_ending(case: Case) -> Case:
     """Without its last line end, or with one if it has none."""
     ends_its_line = case.stdin.endswith(b"\n")
-    return case.with_stdin(case.stdin[:-1] if ends_its_line else case.stdin + b"\n")
+    return with_data(case, case.stdin[:-1] if ends_its_line else case.stdin + b"\n")

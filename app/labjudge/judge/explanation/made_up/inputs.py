@@ -45,9 +45,13 @@ def _text_of(case: Case) -> str:
 
 
 def _with_text(case: Case, text: str) -> Case:
-    old, new = _data_of(case), text.encode(errors="surrogateescape")
-    if not old:
+    if not _data_of(case):
         return replace(case, args=tuple(text.split("\n")))
-    if case.stdin:
-        return case.with_stdin(new)
-    return replace(case, files=tuple((name, new if content == old else content) for name, content in case.files))
+    return with_data(case, text.encode(errors="surrogateescape"))
+
+
+def with_data(case: Case, new: bytes) -> Case:
+    """In place of its standard input, or else its first file. A copy, such as a problem's `input_file`, changes too."""
+    old = _data_of(case)
+    files = tuple((name, new if content == old else content) for name, content in case.files)
+    return replace(case, stdin=new if case.stdin else b"", files=files)
