@@ -87,9 +87,7 @@ def further_inputs(problem: Problem, model: Test) -> list[Trial]:
 
 
 def bolder_inputs(problem: Problem, model: Test, further: Sequence[Trial]) -> list[Trial]:
-    """Longer words, other digits and larger numbers. A generator or a puzzle knows better."""
-    if problem.inputs:
-        return []
+    """Longer words, other digits and larger numbers."""
     tests = [trial.case for trial in small_tests(problem, problem.tests)]
     longer = islice(with_longer_words([*tests, *(trial.case for trial in further)], tests), _MAX_BOLDER)
     offered = chain(longer, with_other_digits(tests), with_larger_numbers(tests))

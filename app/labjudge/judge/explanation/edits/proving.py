@@ -62,9 +62,9 @@ class Prover:
     @cached_property
     def _bolder(self) -> list[Trial]:
         """With the tests that have gained a last line end, which any statement allows."""
-        ended = (
-            [] if self._problem.inputs else [each for each in self._otherwise_ended if _ends_a_line(each.case.stdin)]
-        )
+        if self._problem.inputs:  # a generator or a puzzle knows better
+            return []
+        ended = [each for each in self._otherwise_ended if _ends_a_line(each.case.stdin)]
         return [*bolder_inputs(self._problem, self._tests[0], self._further), *ended]
 
     def _judging_once(self, runner: Runner) -> Callable[[Trial], _Outcome]:
