@@ -61,25 +61,23 @@ def _step_by_step(problem: Problem, source: Source, report: Report, line_to_chan
     if not program:
         return
     with problem.task.runner(program) as runner:
-        slip, pattern = (found.diagnosis, None) if found.diagnosis else _slip_or_pattern(problem, runner, results)
-        yield (found := replace(found, diagnosis=slip or pattern))
+        suite = None if found.diagnosis else suite_of(problem, runner, results)
+        if suite:
+            yield (found := replace(found, diagnosis=slips_in(suite)))
+        # A pattern only points the way, and a puzzle has words of its own for what is missing or extra.
+        cause_is_named = found.diagnosis is not None
+        if suite and not cause_is_named and not problem.puzzle:
+            yield (found := replace(found, diagnosis=pattern_in(suite)))
         yield (found := _with_counterexample(found, problem, runner, results))
 
     misbehaving = misbehaving_lines(problem, source, results, found.counterexample)
     yield (found := replace(found, findings=misbehaving or found.findings))
-    explained = bool(found.findings or slip)  # a pattern only points the way
+    explained = cause_is_named or bool(found.findings)
     # A loop often fails to end because of a line that misbehaves, which is then the better thing to say.
     if not found.findings and (loop := endless_loop(problem.task, source, results, found.counterexample)):
         yield (found := replace(found, findings=(loop,)))
     if line_to_change and not any(map(_was_asleep, report.tests)):
         yield replace(found, findings=found.findings + lines_to_change(problem, source, report, explained=explained))
-
-
-def _slip_or_pattern(problem: Problem, runner: Runner, results: Results) -> tuple[Diagnosis | None, Diagnosis | None]:
-    """At most one of them. A puzzle gets no pattern, as it has words of its own for what is missing or extra."""
-    suite = suite_of(problem, runner, results)
-    slip = slips_in(suite) if suite else None
-    return slip, (pattern_in(suite) if suite and not slip and not problem.puzzle else None)
 
 
 def _was_asleep(result: TestResult) -> bool:
